@@ -1,0 +1,121 @@
+"""The article, as programs and the JSON format see it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from byline.brief import Unit
+
+FORMAT_VERSION = 1
+
+Status = Literal["ready", "review", "unchecked", "failed"]
+Verdict = Literal["supported", "unconfirmed", "unsupported", "uncited", "no_claim"]
+
+
+@dataclass(frozen=True)
+class Measure:
+    target: int | None
+    actual: int
+    unit: Unit
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A source under the number by which the article knows it."""
+
+    id: int
+    url: str
+    title: str
+    publisher: str
+    published: date | None
+    retrieved: date | None
+    cited: bool
+    snippet: bool = False
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`quote` stands word for word in `passage`, and that in the source."""
+
+    source: int
+    quote: str
+    passage: str = ""
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One sentence: `text` is `body[start:end]`."""
+
+    text: str
+    start: int
+    end: int
+    sources: tuple[int, ...]
+    verdict: Verdict
+    reason: str = ""
+    evidence: tuple[Evidence, ...] = ()
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Usage:
+    """`input_tokens` leaves out those read from or written to the cache. An unknown cost is None."""
+
+    model_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    cost_usd: float | None = 0.0
+
+    def __add__(self, other: Usage) -> Usage:
+        mine, theirs = self.cost_usd, other.cost_usd
+        return Usage(
+            self.model_calls + other.model_calls,
+            self.input_tokens + other.input_tokens,
+            self.output_tokens + other.output_tokens,
+            self.cache_read_tokens + other.cache_read_tokens,
+            self.cache_write_tokens + other.cache_write_tokens,
+            None if mine is None or theirs is None else round(mine + theirs, 8),
+        )
+
+
+@dataclass(frozen=True)
+class Step:
+    thought: str
+    tool: str
+    input: str
+    observation: str
+    seconds: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Article:
+    """Sources have one numbering throughout: the cited ones from 1 in order of first use, then the rest."""
+
+    format_version: int = FORMAT_VERSION
+    id: str
+    status: Status
+    title: str = ""
+    body: str = ""
+    summary: str = ""
+    language: str
+    model: str
+    length: Measure
+    sources: tuple[Reference, ...] = ()
+    claims: tuple[Claim, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    usage: Usage = Usage()
+    steps: tuple[Step, ...] = ()
+
+    def render(self, format: str = "md") -> str:
+        """The article in one of the command's formats."""
+        from byline.render import render
+
+        return render(self, format)

@@ -1,0 +1,37 @@
+"""The brief: what article is wanted."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+Unit = Literal["characters", "words"]
+
+
+@dataclass(frozen=True)
+class Length:
+    """Anything from `shortest` to `longest` meets it. One that nobody `asked` for is only a guide."""
+
+    target: int
+    unit: Unit
+    shortest: int
+    longest: int
+    asked: bool = True
+
+    @property
+    def tokens(self) -> int:
+        """Roughly: a word and its space are six characters, and four of those make a token."""
+        return self.target if self.unit == "characters" else self.target * 3 // 2
+
+
+@dataclass(frozen=True)
+class Brief:
+    topic: str
+    language: str
+    length: Length
+    today: date
+    style: str = ""
+    since: date | None = None
+    recent: bool = False
+    urls: tuple[str, ...] = ()
+    prefer_sites: tuple[str, ...] = ()
+    ban_sites: tuple[str, ...] = ()

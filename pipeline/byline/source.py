@@ -1,0 +1,44 @@
+"""A source: a page, a file or a search snippet, as text."""
+
+from dataclasses import dataclass
+from datetime import date
+from urllib.parse import unquote, urlsplit
+
+
+@dataclass(frozen=True)
+class Link:
+    text: str
+    url: str
+
+
+@dataclass(frozen=True)
+class Source:
+    """`text` holds a paragraph a line. `snippet` means that only a search result's excerpt was to be had."""
+
+    text: str
+    title: str = ""
+    url: str = ""
+    publisher: str = ""
+    published: date | None = None
+    retrieved: date | None = None
+    snippet: bool = False
+    links: tuple[Link, ...] = ()
+
+
+def is_web(url: str) -> bool:
+    return url.lower().startswith(("http://", "https://"))
+
+
+def site_of(url: str) -> str:
+    """A page's host, or a file's name: never the folders that lead to it."""
+    if not is_web(url):
+        return unquote(url.rpartition("/")[2])
+    try:
+        return (urlsplit(url).hostname or "").removeprefix("www.").rstrip(".")
+    except ValueError:
+        return ""
+
+
+def is_on(url: str, sites: tuple[str, ...]) -> bool:
+    """Whether `url` belongs to one of the domains, or to a subdomain."""
+    return is_web(url) and f".{site_of(url)}".endswith(tuple(f".{site}" for site in sites))

@@ -1,0 +1,1 @@
+"""Sentences, terms, lengths and ranking, for Japanese and English alike."""

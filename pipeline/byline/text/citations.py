@@ -1,0 +1,32 @@
+"""Citation marks: `[1]`, and the ways in which people and models also write it."""
+
+import re
+from collections.abc import Mapping
+
+_NUMBER = r"[1-9１-９]\d{0,2}"
+MARK = rf"[\[［【]\^?{_NUMBER}(?: ?[,，、\-–] ?{_NUMBER}){{0,20}}[\]］】]"
+
+_MARK = re.compile(MARK)
+_MARK_AND_SPACE = re.compile(rf" ?{MARK}")
+_ITEM = re.compile(r"(\d+)(?: ?[\-–] ?(\d+))?")
+
+
+def _numbers(mark: str) -> list[int]:
+    numbers = []
+    for first, last in _ITEM.findall(mark):
+        numbers += range(int(first), max(int(first), int(last or first)) + 1)
+    return numbers
+
+
+def cited(text: str) -> list[int]:
+    """The numbers that `text` cites, in order of first use."""
+    return list(dict.fromkeys(number for mark in _MARK.findall(text) for number in _numbers(mark)))
+
+
+def renumber(text: str, numbering: Mapping[int, int]) -> str:
+    """Every mark comes out as `[1][2]`. A number that `numbering` lacks stays as it is."""
+    return _MARK.sub(lambda mark: "".join(f"[{numbering.get(n, n)}]" for n in _numbers(mark[0])), text)
+
+
+def without_citations(text: str) -> str:
+    return _MARK_AND_SPACE.sub("", text)

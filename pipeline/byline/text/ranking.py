@@ -1,0 +1,41 @@
+"""BM25, on SQLite's FTS5."""
+
+import sqlite3
+import threading
+from collections.abc import Iterable
+
+from byline.text.terms import STOP_WORDS, terms
+
+_MOST_QUERY_TERMS = 200
+
+
+class Index:
+    """Texts to search, known by their position. Safe to share between threads."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._lock = threading.Lock()
+        self._db = sqlite3.connect(":memory:", check_same_thread=False)
+        self._db.execute(
+            "CREATE VIRTUAL TABLE texts USING fts5(terms, content='', tokenize='porter unicode61')"
+        )
+        # Split beforehand: none of FTS5's own tokenizers can match a two-character Japanese word.
+        rows = ((position, " ".join(terms(text))) for position, text in enumerate(texts))
+        self._db.executemany("INSERT INTO texts(rowid, terms) VALUES (?, ?)", rows)
+
+    def __del__(self) -> None:
+        self._db.close()
+
+    def search(self, query: str, limit: int = -1) -> dict[int, float]:
+        """The score of each text that shares a term with `query`, best first."""
+        every = list(dict.fromkeys(terms(query)))
+        wanted = [term for term in every if term not in STOP_WORDS] or every
+        if not wanted:
+            return {}
+        # Quoted, a term is never FTS5 syntax. A lone kanji is found at the head of a pair.
+        match = " OR ".join(
+            f'"{term}"*' if len(term) == 1 and not term.isascii() else f'"{term}"'
+            for term in wanted[:_MOST_QUERY_TERMS]
+        )
+        sql = "SELECT rowid, -rank FROM texts WHERE texts MATCH ? ORDER BY rank, rowid LIMIT ?"
+        with self._lock:
+            return dict(self._db.execute(sql, (match, limit)))
