@@ -10,8 +10,12 @@ from byline.brief import Unit
 
 FORMAT_VERSION = 1
 
-Status = Literal["ready", "review", "unchecked", "failed"]
+Status = Literal["ready", "review", "unchecked", "failed", "paused", "skipped"]
 Verdict = Literal["supported", "unconfirmed", "unsupported", "uncited", "no_claim"]
+Citations = Literal["numbers", "none"]
+
+DOUBTFUL: tuple[Verdict, ...] = ("unsupported", "uncited")
+ADVISORY = ("one_source", "reprints", "snippets", "note")
 
 
 @dataclass(frozen=True)
@@ -59,8 +63,15 @@ class Claim:
 
 @dataclass(frozen=True)
 class Problem:
+    """Every doubtful sentence is one too, of the kind that is its verdict."""
+
     kind: str
     message: str
+
+    @property
+    def is_advisory(self) -> bool:
+        """Worth knowing, but no reason to hold the article back."""
+        return self.kind in ADVISORY
 
 
 @dataclass(frozen=True)

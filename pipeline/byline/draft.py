@@ -1,0 +1,17 @@
+"""A draft: what the model wrote, citing sources by the ledger's numbers."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Draft:
+    title: str
+    body: str
+
+
+@dataclass(frozen=True)
+class Calculation:
+    """A sum that the `calculate` tool did. `result` is a decimal number."""
+
+    expression: str
+    result: str

@@ -1,0 +1,64 @@
+"""A job, and what it leaves behind in the store."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any, Literal
+
+from byline.article import Article, Problem, Status, Usage
+from byline.draft import Calculation, Draft
+from byline.source import Source
+
+
+@dataclass(frozen=True)
+class Turn:
+    role: Literal["user", "assistant"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Call:
+    """One line of a trace: a call to a model or a tool."""
+
+    name: str
+    input: str
+    seconds: float
+    usage: Usage | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    """Small, so that thousands can be listed. `options` holds what the user set, as typed."""
+
+    id: str
+    topic: str
+    options: dict[str, Any] = field(default_factory=dict)
+    scope: str = ""
+    created: datetime
+    updated: datetime
+    today: date
+    status: Status | Literal["pending"] = "pending"
+    title: str = ""
+    problems: tuple[Problem, ...] = ()
+    usage: Usage = field(default_factory=Usage)
+    versions: int = 0
+    instruction: str = ""  # The editor's, for the version under way.
+    fingerprint: str = ""  # Of the prompts and tools that the journal was made with.
+    tries: int = 0  # Runs in a row that ended with nothing new in the journal.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Version:
+    """An article, and all that it takes to check or revise it later.
+
+    `sources` is the ledger, by whose numbers `conversation` and `draft` cite. `numbers` has the article's
+    number for each of those sources.
+    """
+
+    article: Article
+    instruction: str = ""
+    draft: Draft | None = None
+    conversation: tuple[Turn, ...] = ()
+    sources: tuple[Source, ...] = ()
+    numbers: tuple[int, ...] = ()
+    calculations: tuple[Calculation, ...] = ()
+    trace: tuple[Call, ...] = ()

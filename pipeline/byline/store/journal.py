@@ -1,0 +1,42 @@
+"""The journal: every model reply and tool result of a run passes through it, once."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+T = TypeVar("T")
+
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+class Journal:
+    """`entries` are an earlier run's, as JSON values. `save` makes a new one durable before it is used."""
+
+    def __init__(
+        self, entries: Mapping[str, Any] | None = None, save: Callable[[str, Any], None] | None = None
+    ) -> None:
+        self._entries = dict(entries or {})
+        self._save = save
+        self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._entries
+
+    def once(self, key: str, kind: type[T], produce: Callable[[], T]) -> T:
+        """What `produce` gave under this key, now or in an earlier run. An exception leaves no entry."""
+        with self._locks[key]:
+            if key not in self._entries:
+                entry = _adapter(kind).dump_python(produce(), mode="json")
+                if self._save:
+                    self._save(key, entry)
+                self._entries[key] = entry
+            # A first run reads its entry back too, so that it cannot differ from a replay.
+            result: T = _adapter(kind).validate_python(self._entries[key])
+            return result
