@@ -12,7 +12,7 @@ _ITEM = re.compile(r"(\d+)(?: ?[\-–] ?(\d+))?")
 
 
 def _numbers(mark: str) -> list[int]:
-    numbers = []
+    numbers: list[int] = []
     for first, last in _ITEM.findall(mark):
         numbers += range(int(first), max(int(first), int(last or first)) + 1)
     return numbers

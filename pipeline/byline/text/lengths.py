@@ -104,7 +104,7 @@ def _length(match: re.Match[str], language: str) -> Length:
     target = _amount(match["amount"])
     if not 0 < target <= LONGEST[unit]:
         raise UsageError(
-            f"A length of {target:,} {unit} is outside the limit of 1 to {LONGEST[unit]:,}. Ask for one within it."
+            f"A length of {target:,} {unit} is outside the limit of 1 to {LONGEST[unit]:,}. Change it."
         )
     if match["low"]:
         shortest, longest = sorted((_amount(match["low"]), target))
