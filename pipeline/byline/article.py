@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from datetime import date
+from os import PathLike
+from pathlib import Path
 from typing import Literal
 
 from byline.brief import Unit
@@ -125,8 +127,25 @@ class Article:
     usage: Usage = Usage()
     steps: tuple[Step, ...] = ()
 
-    def render(self, format: str = "md") -> str:
-        """The article in one of the command's formats."""
+    def render(self, format: str = "md", citations: Citations = "numbers") -> str:
+        """The article in one of the text formats."""
         from byline.render import render
 
-        return render(self, format)
+        return render(self, format, citations)
+
+    def save(
+        self, path: str | PathLike[str], format: str | None = None, citations: Citations = "numbers"
+    ) -> Path:
+        """Write it to a file, by default in the format that the ending names."""
+        from byline.render import format_for, to_bytes, write_file
+
+        file = Path(path).expanduser()
+        write_file(file, to_bytes(self, format_for(file, format), citations))
+        return file
+
+    def __str__(self) -> str:
+        return self.render()
+
+    def __repr__(self) -> str:
+        title = self.title if len(self.title) <= 60 else f"{self.title[:59]}…"
+        return f"<Article {self.id} {self.status}: {title!r}, {self.length.actual:,} {self.length.unit}>"

@@ -1,0 +1,56 @@
+"""Taking out of an article what a reader should not get: marks, control characters, folders, odd links."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import accumulate, pairwise
+from urllib.parse import quote
+
+from byline.article import Article
+from byline.source import is_web, site_of
+
+# XML and UTF-8 cannot hold some of these, and a terminal obeys others.
+UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_FILE_URI = re.compile(r"file://[^\s<>\"')]*[^\s<>\"').,:;]", re.IGNORECASE)
+_FOLDERS = re.compile(
+    r"(?<![^\s(（「'\"`：、。])(?:/|[A-Za-z]:\\)(?:[^\s/\\'\",:;]+(?: [^\s/\\'\",:;.]+){0,3}[/\\])+"
+)
+_LOGIN = re.compile(r"^(\w+://)[^/?#]*@")
+_NOT_IN_A_LINK = re.compile(r"""[\s<>"`\\()\[\]|]""")
+
+
+def printable(text: str) -> str:
+    return UNPRINTABLE.sub(lambda found: " " if found[0] in "\v\f\x85" else "", text)
+
+
+def one_line(text: str) -> str:
+    """An ideographic space stays, since Japanese headlines are punctuated with it."""
+    return re.sub(r"[^\S\u3000]+", " ", printable(text)).strip()
+
+
+def without_folders(message: str) -> str:
+    """Each absolute path comes out as the file's name."""
+    return _FOLDERS.sub("", _FILE_URI.sub(lambda uri: site_of(uri[0]), message))
+
+
+def link_to(url: str) -> str:
+    """An address that is safe to link to in any format, or "" when it is not on the web."""
+    url = printable(url)
+    if not (is_web(url) and site_of(url)):
+        return ""
+    return _NOT_IN_A_LINK.sub(lambda found: quote(found[0]), _LOGIN.sub(r"\1", url))
+
+
+def edited(article: Article, edit: Callable[[str], str]) -> Article:
+    """Its title, summary and body after `edit`, with each claim still pointing at its sentence."""
+    cuts = sorted(
+        {0, len(article.body), *(at for claim in article.claims for at in (claim.start, claim.end))}
+    )
+    pieces = [edit(article.body[start:end]) for start, end in pairwise(cuts)]
+    moved = dict(zip(cuts, accumulate(map(len, pieces), initial=0), strict=True))
+    body = "".join(pieces)
+    spans = [(claim, moved[claim.start], moved[claim.end]) for claim in article.claims]
+    claims = tuple(replace(claim, text=body[start:end], start=start, end=end) for claim, start, end in spans)
+    return replace(
+        article, title=edit(article.title), summary=edit(article.summary), body=body, claims=claims
+    )

@@ -1,0 +1,127 @@
+"""What a reader is shown of an article, decided once for every format but JSON."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import date
+
+from byline.article import DOUBTFUL, Article, Citations, Claim, Problem, Reference, Status
+from byline.render.cleaning import edited, link_to, one_line, printable, without_folders
+from byline.render.labels import Labels, labels_for
+from byline.source import site_of
+from byline.text.citations import cited, without_citations
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A source as it is listed. `link` is empty unless it is on the web."""
+
+    id: int
+    name: str
+    link: str
+    publisher: str
+    published: date | None
+    snippet: bool
+    details: str
+
+
+@dataclass(frozen=True)
+class Edition:
+    """`text` is Markdown: the body, or a paused job's findings. `problems` leaves out doubtful sentences."""
+
+    status: Status
+    language: str
+    labels: Labels
+    is_clean: bool
+    title: str
+    text: str
+    claims: tuple[Claim, ...]
+    sources: tuple[Listing, ...]
+    problems: tuple[str, ...]
+    advice: tuple[str, ...]
+    digest_notice: str
+
+    @property
+    def has_article(self) -> bool:
+        return self.status in ("ready", "review", "unchecked")
+
+    @property
+    def heading(self) -> str:
+        """For where a title is a must."""
+        return self.title or self.labels["untitled" if self.has_article else self.status]
+
+    @property
+    def status_line(self) -> str:
+        return self.labels[self.status] + self.labels["stop"] + self.labels[f"{self.status}_means"]
+
+    @property
+    def needs_warning(self) -> bool:
+        """Whether it would be a mistake to take this for finished copy."""
+        return self.status not in ("ready", "unchecked")
+
+    @property
+    def doubts(self) -> tuple[Claim, ...]:
+        return tuple(claim for claim in self.claims if claim.verdict in DOUBTFUL)
+
+    @property
+    def problems_heading(self) -> str:
+        return self.labels["to_review" if self.has_article else "problems"]
+
+    def finding(self, claim: Claim) -> str:
+        """The verdict and its reason."""
+        reason = claim.reason or self.labels[f"{claim.verdict}_means"]
+        return self.labels[claim.verdict] + self.labels["colon"] + reason
+
+
+def edition_of(article: Article, citations: Citations) -> Edition:
+    is_clean = citations == "none"
+    labels = labels_for(article.language)
+    edit: Callable[[str], str] = (lambda text: without_citations(printable(text))) if is_clean else printable
+    shown = edited(article, edit)
+    text = {"paused": shown.summary, "failed": "", "skipped": ""}.get(article.status, shown.body)
+    # A draft with no marks cites nothing, yet its evidence comes from somewhere.
+    used = {*cited(text), *(evidence.source for claim in article.claims for evidence in claim.evidence)}
+    sources = [source for source in article.sources if source.cited or source.id in used]
+    problems = _other_problems(article)
+    return Edition(
+        status=article.status,
+        language=one_line(article.language),
+        labels=labels,
+        is_clean=is_clean,
+        title=one_line(shown.title),
+        text=text,
+        claims=tuple(replace(claim, reason=_message(claim.reason)) for claim in shown.claims),
+        sources=tuple(_listing(source, labels) for source in sources if text and not is_clean),
+        problems=tuple(_message(problem.message) for problem in problems if not problem.is_advisory),
+        advice=tuple(
+            _message(problem.message) for problem in problems if problem.is_advisory and not is_clean
+        ),
+        digest_notice=labels["digest"] if text and article.model == "extractive" else "",
+    )
+
+
+def _other_problems(article: Article) -> list[Problem]:
+    return [problem for problem in article.problems if problem.kind not in DOUBTFUL]
+
+
+def _message(text: str) -> str:
+    return one_line(without_folders(text))
+
+
+def _listing(source: Reference, labels: Labels) -> Listing:
+    site = one_line(site_of(source.url))
+    name = _message(source.title) or site or labels["source"].format(source.id)
+    publisher = one_line(source.publisher) or site
+    details = [
+        publisher if publisher != name else "",
+        source.published.isoformat() if source.published else labels["undated"],
+        labels["snippet"] if source.snippet else "",
+    ]
+    return Listing(
+        id=source.id,
+        name=name,
+        link=link_to(source.url),
+        publisher=publisher,
+        published=source.published,
+        snippet=source.snippet,
+        details=labels["comma"].join(filter(None, details)),
+    )

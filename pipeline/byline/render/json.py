@@ -1,0 +1,20 @@
+"""The whole record of an article, for programs."""
+
+import json
+from dataclasses import asdict, replace
+from datetime import date
+
+from byline.article import Article, Citations, Problem
+from byline.render.cleaning import UNPRINTABLE, edited
+from byline.render.labels import labels_for
+from byline.text.citations import without_citations
+
+
+def render(article: Article, citations: Citations) -> str:
+    if citations == "none":
+        article = edited(article, without_citations)  # The sources stay, since the claims refer to them.
+    notice = Problem("note", labels_for(article.language)["digest"])
+    if article.model == "extractive" and (article.body or article.summary) and notice not in article.problems:
+        article = replace(article, problems=(*article.problems, notice))
+    text = json.dumps(asdict(article), ensure_ascii=False, indent=2, default=date.isoformat)
+    return UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"

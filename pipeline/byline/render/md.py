@@ -1,0 +1,78 @@
+"""Markdown that is pleasant to read as it is, and in which a viewer finds nothing to run or load."""
+
+import re
+from collections.abc import Iterator
+
+from markdown_it import MarkdownIt
+
+from byline.article import Article, Citations
+from byline.render.cleaning import one_line
+from byline.render.edition import Edition, Listing, edition_of
+from byline.text.citations import MARK
+from byline.text.lengths import plain
+
+# The one character that makes each of these live.
+_LIVE = re.compile(
+    r"<(?!https?://[^\s<>`]*>)(?=[A-Za-z/!?]|[^\s<>]*@)"  # a tag, or a link in angle brackets
+    rf"|(?<=!)(?!{MARK}(?!\())\["  # an image, which Yahoo![1] is not
+    r"|(?<=\])\((?!https?://)"  # a link that leads off the web
+)
+# `[1]: address` would vanish, and turn each `[1]` into a link.
+_DEFINITION = re.compile(r"^([ \t>*+\-\d.)]*)(\[\^?(?:\\.|[^\[\]\\])*\]):", re.MULTILINE | re.DOTALL)
+_ESCAPES = {"<": "&lt;", "[": "&#91;", "(": "&#40;"}
+_MARKUP = re.compile(r"[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|~(?=~)|&(?=#?\w+;)|(?<= )#(?=#*$)")
+_BLOCK_MARKER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[#>+\-]))")
+
+
+def render(article: Article, citations: Citations) -> str:
+    return "\n\n".join(filter(None, _parts(edition_of(article, citations)))) + "\n"
+
+
+def _parts(edition: Edition) -> Iterator[str]:
+    is_bare = edition.is_clean and edition.has_article
+    if edition.title:
+        yield f"# {_literal(edition.title)}"
+    if edition.needs_warning and not is_bare:
+        yield f"> {edition.status_line}"
+    yield _inert(edition.text.strip("\n"))
+    if edition.digest_notice:
+        yield f"---\n\n*{edition.digest_notice}*"
+    if not is_bare and (edition.doubts or edition.problems):
+        yield f"## {edition.problems_heading}"
+        doubts = [(one_line(plain(claim.text)), edition.finding(claim)) for claim in edition.doubts]
+        points = [f"- {_literal(text)}\n  - {_literal(finding)}" for text, finding in doubts]
+        yield "\n".join(points + [f"- {_literal(problem)}" for problem in edition.problems])
+    if edition.sources:
+        yield f"## {edition.labels['sources']}"
+        yield "\n".join(map(_source, edition.sources))
+    yield from (f"*{_literal(advice)}*" for advice in edition.advice if advice)
+
+
+def _source(source: Listing) -> str:
+    name = f"[{_literal(source.name)}]({source.link})" if source.link else _literal(source.name)
+    # A viewer would renumber a numbered list, and a paused job's numbers may have gaps.
+    return f"- [{source.id}] {name} — {_literal(source.details)}"
+
+
+def _literal(line: str) -> str:
+    """Plain text, escaped so that it shows as it is."""
+    escaped = _MARKUP.sub(r"\\\g<0>", line)
+    escaped = re.sub(r"<(?=\S)", "&lt;", escaped)
+    return _BLOCK_MARKER.sub(r"\1\\", escaped)
+
+
+def _inert(markdown: str) -> str:
+    """An escape would show inside code, so a text whose live characters are all in code is left alone."""
+    markdown = _DEFINITION.sub(r"\1\2&#58;", markdown)
+    live = len(_LIVE.findall(markdown))
+    # A table's cells cut code short, and not every viewer knows tables.
+    dialects = (MarkdownIt("commonmark"), MarkdownIt("commonmark").enable("table"))
+    if not live or all(_live_in_code(markdown, dialect) == live for dialect in dialects):
+        return markdown
+    return _LIVE.sub(lambda found: _ESCAPES[found[0]], markdown)
+
+
+def _live_in_code(markdown: str, dialect: MarkdownIt) -> int:
+    tokens = [token for block in dialect.parse(markdown) for token in (block, *(block.children or ()))]
+    code = [token.content for token in tokens if token.type in ("code_inline", "fence")]
+    return sum(len(_LIVE.findall(piece)) for piece in code)
