@@ -4,7 +4,22 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["ask", "thought", "search", "page", "calculate", "writing", "wait", "warning"]
+Kind = Literal[
+    "ask",  # A model call starts, or starts again.
+    "token",  # A piece of its reply.
+    "thought",
+    "search",
+    "page",
+    "calculate",
+    "writing",
+    "text",  # A piece of the article's body, in the ledger's numbers.
+    "withdraw",  # The text so far no longer stands.
+    "check",
+    "revise",
+    "wait",
+    "note",
+    "warning",
+]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""The XML protocol, on LangChain's AgentExecutor. It knows nothing of articles."""
