@@ -1,0 +1,86 @@
+"""What is stored, under which names, and as which bytes. docs/store.md describes the format."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+from byline.job import Job
+from byline.store.errors import StoreError
+
+T = TypeVar("T")
+
+FORMAT_VERSION = 1
+
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+@dataclass(frozen=True)
+class Lease:
+    """`token` is new in every write: an unchanged object keeps its ETag, and would let two writers win."""
+
+    holder: str
+    token: str
+    until: float
+
+
+@dataclass(frozen=True)
+class Record:
+    """A job's only file that changes. Whatever is large is a part, which counts once it is named here."""
+
+    job: Job | None
+    versions: dict[int, str] = field(default_factory=dict)
+    journal: tuple[str, ...] = ()
+    lease: Lease | None = None
+
+    @property
+    def parts(self) -> set[str]:
+        return {*self.versions.values(), *self.journal}
+
+    @property
+    def is_empty(self) -> bool:
+        return self.job is None and not self.parts
+
+
+@dataclass(frozen=True)
+class Entry:
+    key: str
+    value: Any
+
+
+def record_name(id: str) -> str:
+    return f"jobs/{id}.json"
+
+
+def part_name(id: str, part: str = "") -> str:
+    return f"parts/{id}/{part}"
+
+
+def encode(stored: object) -> bytes:
+    fields = {"format_version": FORMAT_VERSION, **_adapter(type(stored)).dump_python(stored, mode="json")}
+    # Half a surrogate pair, which pages and file names can hold, becomes its JSON escape.
+    return json.dumps(fields, ensure_ascii=False).encode(errors="backslashreplace")
+
+
+def decode(kind: type[T], data: bytes, where: str) -> T:
+    try:
+        fields = json.loads(data)
+        if fields["format_version"] > FORMAT_VERSION:
+            raise StoreError(
+                f"{where} was written by a newer byline (format {fields['format_version']}; this one reads "
+                f"up to {FORMAT_VERSION}), and is left as it is. Upgrade byline to open it."
+            )
+        stored: T = _adapter(kind).validate_python(fields)
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        raise StoreError(
+            f"{where} is damaged, and is left as it is. Restore it from a backup, or remove it and "
+            "delete its job."
+        ) from error
+    return stored
+
+
+def decode_record(data: bytes | None, where: str) -> Record:
+    return Record(None) if data is None else decode(Record, data, where)
