@@ -1,0 +1,53 @@
+"""A Word document's paragraphs and tables, as they read with tracked changes accepted."""
+
+from collections.abc import Iterator
+from io import BytesIO
+from zipfile import BadZipFile, ZipFile
+
+import docx
+from docx.oxml.ns import qn
+from lxml.etree import _Element as Element
+
+from byline.research.extraction import Document, Unreadable
+from byline.research.plaintext import heading_of
+from byline.source import Source
+
+_MOST_UNPACKED_MB = 100
+# Furigana, text moved elsewhere or deleted, and the second copy of a text box.
+_UNSEEN = ".//w:rt | .//w:moveFrom | .//w:del | .//*[local-name() = 'Fallback']"
+_CHARACTERS = {qn("w:tab"): " ", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
+
+
+def read(document: Document) -> Source:
+    try:
+        with ZipFile(BytesIO(document.body)) as parts:
+            unpacked = sum(part.file_size for part in parts.infolist())
+    except BadZipFile as error:
+        raise Unreadable("damaged, locked with a password, or not a docx file") from error
+    if unpacked > _MOST_UNPACKED_MB * 2**20:
+        raise Unreadable(f"over {_MOST_UNPACKED_MB} MB unpacked")
+    word = docx.Document(BytesIO(document.body))
+    for unseen in word.element.xpath(_UNSEEN):
+        unseen.getparent().remove(unseen)
+    text = "\n".join(_paragraphs(word.element.body))
+    # The title among the properties is often a template's.
+    return Source(text, title=heading_of(text) or word.core_properties.title)
+
+
+def _paragraphs(element: Element) -> Iterator[str]:
+    """python-docx's own `paragraphs` leaves out insertions, content controls and text boxes."""
+    for child in element:
+        if child.tag == qn("w:p"):
+            yield _words(child)
+        elif child.tag == qn("w:tr"):
+            cells = child.xpath("./w:tc | ./w:sdt/w:sdtContent/w:tc")
+            yield " | ".join(" ".join(_paragraphs(cell)).replace("\n", " ") for cell in cells)
+        else:
+            yield from _paragraphs(child)
+
+
+def _words(element: Element) -> str:
+    if element.tag == qn("w:t"):
+        return element.text or ""
+    inner = "".join(f"\n{_words(child)}\n" if child.tag == qn("w:p") else _words(child) for child in element)
+    return _CHARACTERS.get(element.tag, inner)

@@ -1,0 +1,156 @@
+"""Pages from the web: once each, politely, and within limits."""
+
+import math
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import PurePosixPath
+from typing import TypeVar
+from urllib.parse import urljoin, urlsplit
+
+from protego import Protego
+
+from byline.research.download import AGENT, Client, PageError, address, body_of, redirect_of
+from byline.research.extraction import ENDINGS, Document, Unreadable, extract
+from byline.research.memo import Memo
+from byline.research.pace import Pace
+from byline.source import Source, site_of
+from byline.threads import in_background
+
+__all__ = ["Fetcher", "PageError"]
+
+T = TypeVar("T")
+
+MOST_MB = 20
+MOST_SECONDS = 20
+MOST_REDIRECTS = 5
+_MOST_ROBOTS_BYTES = 500 * 1024  # RFC 9309 asks that this much be read.
+_TRY_AGAIN_AFTER = 120  # Seconds.
+_KINDS = {
+    "text/html": "html",
+    "application/xhtml+xml": "html",
+    "application/pdf": "pdf",
+    "application/x-pdf": "pdf",
+    "application/vnd.openxmlformats-officedocument.wordprocessingml.document": "docx",
+    "text/markdown": "markdown",
+    "text/plain": "text",
+}
+
+
+@dataclass(frozen=True)
+class _Host:
+    """One search's pages go out at once. A batch's wait their turn."""
+
+    pace: Pace = field(default_factory=lambda: Pace(0.25, burst=6))
+    connections: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(6))
+
+
+class Fetcher:
+    """Safe to share between threads, and between the jobs of a batch."""
+
+    def __init__(self, allow_hosts: Iterable[str] = (), seconds: float = MOST_SECONDS) -> None:
+        self._client = Client(allow_hosts)
+        self._seconds = seconds
+        self._visits: Memo[Source | str | PageError] = Memo(_lifetime)
+        self._robots: Memo[str | PageError] = Memo(_lifetime)
+        self._hosts: defaultdict[str, _Host] = defaultdict(_Host)
+        self._lock = threading.Lock()
+
+    def get(self, url: str) -> Source:
+        deadline = time.monotonic() + self._seconds
+        url = address(url)
+        for _ in range(1 + MOST_REDIRECTS):
+            found: Source | str = self._once(self._visits, url, self._visit, deadline)
+            if isinstance(found, Source):
+                return found
+            url = found
+        raise PageError(f"over {MOST_REDIRECTS} redirects")
+
+    def _once(
+        self, memo: Memo[T | PageError], url: str, work: Callable[[str, float], T], deadline: float
+    ) -> T:
+        too_slow = PageError(f"not read within {self._seconds:g} s", passing=True)
+
+        def attempt() -> T | PageError:
+            try:
+                # No socket timeout covers a name lookup, trickling headers or extraction.
+                return in_background(partial(work, url, deadline)).result(deadline - time.monotonic())
+            except PageError as error:
+                return error
+            except TimeoutError:
+                return too_slow
+
+        try:
+            outcome = memo.get(url, attempt, patience=deadline - time.monotonic())
+        except TimeoutError:
+            outcome = too_slow
+        if isinstance(outcome, PageError):
+            raise PageError(str(outcome), outcome.passing)
+        return outcome
+
+    def _visit(self, url: str, deadline: float) -> Source | str:
+        """The page, or the address that it redirects to."""
+        rules = self._once(self._robots, urljoin(url, "/robots.txt"), self._read_robots, deadline)
+        if not Protego.parse(rules).can_fetch(url, AGENT):
+            raise PageError("robots.txt forbids it")
+        with self._turn(url), self._client.open(url, deadline) as response:
+            if target := redirect_of(response):
+                return target
+            if (status := response.status_code) not in (200, 203):
+                raise PageError(f"HTTP {status}", passing=status in (408, 429) or status >= 500)
+            content_type = response.headers.get("Content-Type", "")
+            kind = _kind(content_type, url)
+            most = MOST_MB * 2**20
+            if (response.raw.length_remaining or 0) > most or len(
+                body := body_of(response, most, deadline)
+            ) > most:
+                raise PageError(f"over {MOST_MB} MB")
+        try:
+            source = extract(Document(body, url, content_type), "pdf" if body.startswith(b"%PDF-") else kind)
+        except Unreadable as error:
+            raise PageError(str(error)) from error
+        return replace(source, publisher=source.publisher or site_of(url))
+
+    def _read_robots(self, url: str, deadline: float) -> str:
+        """As RFC 9309 has it: a missing file allows everything, and a server's failure nothing."""
+        for _ in range(1 + MOST_REDIRECTS):
+            with self._client.open(url, deadline) as response:
+                if response.status_code >= 500:
+                    raise PageError(f"robots.txt cannot be read (HTTP {response.status_code})", passing=True)
+                if response.status_code == 200:
+                    return body_of(response, _MOST_ROBOTS_BYTES, deadline).decode("utf-8-sig", "replace")
+                if not (target := redirect_of(response)):
+                    break
+                url = target
+        return ""
+
+    @contextmanager
+    def _turn(self, url: str) -> Iterator[None]:
+        if self._client.is_allowed(url):
+            yield
+            return
+        with self._lock:
+            host = self._hosts[site_of(url)]
+        with host.connections:
+            host.pace.wait()
+            yield
+
+
+def _lifetime(outcome: object) -> float:
+    return _TRY_AGAIN_AFTER if isinstance(outcome, PageError) and outcome.passing else math.inf
+
+
+def _kind(content_type: str, url: str) -> str:
+    media_type = content_type.partition(";")[0].strip().lower()
+    by_ending = ENDINGS.get(PurePosixPath(urlsplit(url).path).suffix.lower())
+    if media_type == "text/plain" and by_ending == "markdown":
+        return by_ending
+    if not media_type or media_type.endswith("/octet-stream"):
+        return by_ending or "html"
+    if media_type not in _KINDS:
+        raise PageError(f"not a page or a document ({media_type[:60]})")
+    return _KINDS[media_type]

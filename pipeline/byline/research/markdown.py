@@ -1,0 +1,71 @@
+"""Markdown, without its markup."""
+
+import re
+from collections.abc import Iterator
+from html import unescape
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+from byline.research.dates import read_date
+from byline.research.extraction import Document
+from byline.research.plaintext import decode
+from byline.source import Link, Source, is_web
+from byline.text.scripts import join
+
+# YAML or TOML. A rule that opens a document is not followed by a key.
+_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(\s*(?:#|[\w-]+ *[:=]).*?\n)\1 *(?:\n|$)", re.DOTALL)
+_FIELD = re.compile(r"^(\w+) *[:=](.*)", re.MULTILINE)
+_TAG = re.compile(r"<!--.*?(?:-->|$)|<(script|style)\b.*?(?:</\1>|$)|<[^<>]*>", re.DOTALL | re.IGNORECASE)
+# CommonMark leaves the stars of これは**「重要」**です, and knows no footnotes.
+_LEFTOVER = re.compile(r"\*\*|\[\^[\w-]+\]:?")
+
+
+def read(document: Document) -> Source:
+    text = "\n".join(decode(document.body).splitlines())
+    fields = {}
+    if front := _FRONT_MATTER.match(text):
+        fields = {key.lower(): value.strip().strip("\"'") for key, value in _FIELD.findall(front[2])}
+        text = text[front.end() :]
+    tree = SyntaxTreeNode(MarkdownIt().enable(["table", "strikethrough"]).parse(text))
+    headings = (_words(node) for node in tree.children if node.type == "heading")
+    links = (Link(_words(node), str(node.attrs["href"])) for node in tree.walk() if node.type == "link")
+    return Source(
+        "\n".join(_paragraphs(tree)),
+        title=fields.get("title") or next(headings, ""),
+        published=read_date(fields.get("date") or fields.get("published")),
+        links=tuple(link for link in links if is_web(link.url)),
+    )
+
+
+def _paragraphs(node: SyntaxTreeNode) -> Iterator[str]:
+    match node.type:
+        case "inline":
+            lines = _LEFTOVER.sub("", _words(node)).split("\n")
+            yield from (join(line.split("\r")) for line in lines)
+        case "tr":
+            yield " | ".join(_LEFTOVER.sub("", _words(cell)) for cell in node.children)
+        case "fence" | "code_block":
+            yield node.content
+        case "html_block":
+            yield unescape(_TAG.sub(" ", node.content))
+        case _:
+            for child in node.children:
+                yield from _paragraphs(child)
+
+
+def _words(node: SyntaxTreeNode) -> str:
+    """A line break that only wraps the text comes out as a carriage return."""
+    match node.type:
+        case "text" | "code_inline":
+            return node.content
+        case "softbreak":
+            return "\r"
+        case "hardbreak":
+            return "\n"
+        case "html_inline":
+            return " " if node.content.lower().startswith("<br") else ""
+        case "image" | "s":  # What is struck out is no longer said.
+            return ""
+        case _:
+            return "".join(map(_words, node.children))

@@ -1,0 +1,59 @@
+"""Source text, a paragraph a line."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from byline.text.citations import MARK, without_citations
+from byline.text.passages import is_sentence
+from byline.text.scripts import count_wide, join
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ud800-\udfff\ufeff\ufffe\uffff]")
+_SPACES = re.compile(r"[^\S\u3000]+")
+_NOTE = re.compile(r" ?\[(?:(?:note|注釈?) ?\d{1,3}|edit|citation needed|編集|要出典)\]")
+_MARK = re.compile(MARK)
+
+_ITEM = re.compile(r"\s*(?:[-*–] |[•・●○■□◆◇▪※①-⑳]|\(?\d{1,2}[.)] |（\d{1,2}）)|\u3000")
+_ROW = re.compile(r"\S\t|\||[\d%] +[-+$¥€£△▲]?\d[\d,.]*%?$")
+_FIELD = re.compile(r"[A-Z][\w -]{0,20}: |\w{1,10}：")
+_NARROWEST, _WIDEST = 24, 160  # Columns at which text is wrapped. A Japanese character takes two.
+_NEARBY = 3
+_FULL = 0.75
+
+
+def tidy(text: str) -> str:
+    """No empty lines, and no footnote marks, which a model would copy as if they were our citations."""
+    return "\n".join(filter(None, map(one_line, text.splitlines())))
+
+
+def one_line(text: str) -> str:
+    text = _SPACES.sub(" ", _INVISIBLE.sub("", text))
+    text = without_citations(_NOTE.sub("", text))
+    # Taking the inner mark out of [1[2]] leaves another.
+    return _MARK.sub(lambda mark: f"({mark[0][1:-1]})", text).strip()
+
+
+def unwrapped(lines: Sequence[str]) -> str:
+    """Rejoins the lines that a margin broke. Headings, list items and the rows of a table stay apart."""
+    return "\n".join(join(paragraph) for paragraph in _paragraphs([line.rstrip() for line in lines]))
+
+
+def _paragraphs(lines: Sequence[str]) -> Iterator[list[str]]:
+    widths = [len(line) + count_wide(line) for line in lines]
+    paragraph: list[str] = []
+    for at, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=False)):
+        paragraph.append(line.strip())
+        margin = max(widths[max(0, at - _NEARBY) : at + _NEARBY + 1])
+        is_full = max(_NARROWEST, _FULL * margin) <= widths[at] <= _WIDEST
+        if not (line and following and _runs_on(line, following, is_full)):
+            yield paragraph
+            paragraph = []
+
+
+def _runs_on(line: str, following: str, is_full: bool) -> bool:
+    if _ITEM.match(following) or _FIELD.match(following):
+        return False
+    if _ROW.search(line[-_WIDEST:]) and _ROW.search(following[-_WIDEST:]):
+        return False
+    if line.endswith((",", "、", "，")) or (following.lstrip()[0].islower() and " " in line.strip()):
+        return True
+    return is_full and not is_sentence(one_line(line))

@@ -1,0 +1,37 @@
+"""A PDF's text. It stays undated: its metadata tells when the file was made, not when it was published."""
+
+import threading
+from contextlib import closing
+
+import pypdfium2
+
+from byline.research.extraction import Document, Unreadable
+from byline.research.paragraphs import unwrapped
+from byline.research.plaintext import heading_of
+from byline.source import Source
+
+_PDFIUM = threading.Lock()  # It is not thread-safe, even across documents.
+
+
+def read(document: Document) -> Source:
+    with _PDFIUM, closing(_open(document.body)) as pdf:
+        title = pdf.get_metadata_value("Title")
+        lines = [line for page in pdf for line in _lines(page)]
+    text = unwrapped(lines)
+    if not text.strip():
+        raise Unreadable("a PDF with no text; a scan needs OCR first")
+    return Source(text, title=title or heading_of(text))
+
+
+def _open(body: bytes) -> pypdfium2.PdfDocument:
+    try:
+        return pypdfium2.PdfDocument(body)
+    except pypdfium2.PdfiumError as error:
+        is_locked = error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD
+        raise Unreadable("locked with a password" if is_locked else "damaged, or not a PDF") from error
+
+
+def _lines(page: pypdfium2.PdfPage) -> list[str]:
+    with closing(page), closing(page.get_textpage()) as text:
+        lines: list[str] = text.get_text_range().splitlines()
+        return lines
