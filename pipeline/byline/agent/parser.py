@@ -14,7 +14,8 @@ _NAMES = r"thought|action[ _-]?input|action|observations?|summary|final[ _-]?ans
 _MARK = re.compile(
     rf"< ?(?P<slash>/?) ?(?P<tag>{_NAMES}|(?:\w{{1,9}}:)?(?:invoke|parameter)|function_results)"
     r"(?P<attributes>(?: [^<>\n]{0,120})?)/?>"
-    rf"|^[ \t>#*_\[【-]{{0,8}}(?P<label>{_NAMES})(?: ?\d{{1,2}})?(?:[*_\]】]{{0,2}} ?[:：][*_]{{0,2}}|[*_\]】]{{1,2}}$)"
+    rf"|^[ \t>#*_\[【-]{{0,8}}(?P<label>{_NAMES})(?: ?\d{{1,2}})?"
+    rf"(?:[*_\]】]{{0,2}} ?[:：][*_]{{0,2}}|[*_\]】]{{1,2}}$)"
     rf"|^#{{1,6}} (?P<heading>{_NAMES})(?= *(?:<|$))",
     re.IGNORECASE | re.MULTILINE,
 )

@@ -49,7 +49,7 @@ class Endpoint:
             chunks.append(chunk)
             hear(str(chunk.text))
         # A model that cannot stream gives one whole message.
-        whole = chunks[0] if len(chunks) == 1 else AIMessageChunk("") + chunks
+        whole = chunks[0] if len(chunks) == 1 else AIMessageChunk(content="") + chunks
         tokens, about = tokens_of(whole), whole.response_metadata
         return Reply(
             # A stream can split an emoji into halves that no file will take.

@@ -29,6 +29,7 @@ class Caller:
 
     listener: Listener = ignore
     time_left: Callable[[], float] = lambda: 600
+    spent: Callable[[Usage], None] = lambda usage: None
     waited: float = 0
     given_up_on: set[str] = field(default_factory=set)
 
@@ -99,6 +100,7 @@ class Model:
                     self._limiter.throttled()
                 raise fault from error
             self._limiter.succeeded()
+            caller.spent(reply.usage)
             return reply
 
 

@@ -1,0 +1,87 @@
+"""Converse's side of the wire: what it rejects, what it caches, and how it frames a stream."""
+
+import hashlib
+import json
+import struct
+import zlib
+from typing import Any
+
+from byline.testing.script import Asked
+from byline.text.scripts import count_tokens
+
+STATUSES = {
+    "ValidationException": 400,
+    "AccessDeniedException": 403,
+    "UnrecognizedClientException": 403,
+    "ExpiredTokenException": 403,
+    "ResourceNotFoundException": 404,
+    "ModelTimeoutException": 408,
+    "ModelErrorException": 424,
+    "ThrottlingException": 429,
+    "ModelNotReadyException": 429,
+    "InternalServerException": 500,
+    "ServiceUnavailableException": 503,
+}
+_SMALLEST_CACHED = 512
+
+
+def objection_to(asked: Asked) -> str | None:
+    """Why a current Claude would answer the request with a 400."""
+    messages, blocks = asked.body["messages"], _blocks(asked)
+    roles = [message["role"] for message in messages]
+    settings = asked.body.get("inferenceConfig", {}) | asked.body.get("additionalModelRequestFields", {})
+    objections = {
+        "The conversation must end with a user message.": roles[-1:] != ["user"],
+        "Roles must alternate, from user.": set(roles[::2]) != {"user"} or "user" in roles[1::2],
+        "Sampling parameters are not supported.": {"temperature", "topP", "top_p", "top_k"} & set(settings),
+        "Content must not be blank.": not all(block.get("text", "-").strip() for block in blocks)
+        or not all(message["content"] for message in messages),
+        "A stop sequence must hold more than white space.": not all(stop.strip() for stop in asked.stops),
+        "At most 4 cache points are allowed.": sum("cachePoint" in block for block in blocks) > 4,
+    }
+    return next((objection for objection, holds in objections.items() if holds), None)
+
+
+class Cache:
+    """Reads and writes follow from identical prefixes, as the service's do. Nothing expires."""
+
+    def __init__(self) -> None:
+        self._kept: set[bytes] = set()
+
+    def usage(self, asked: Asked, reply: str) -> dict[str, int]:
+        prefix = hashlib.sha256(asked.model.encode())
+        tokens = found = read = cached = 0
+        for block in _blocks(asked):
+            if "cachePoint" not in block:
+                prefix.update(json.dumps(block).encode())
+                tokens += count_tokens(block.get("text", ""))
+                found = tokens if prefix.digest() in self._kept else found
+            elif tokens >= _SMALLEST_CACHED:
+                self._kept.add(prefix.digest())
+                read, cached = found, tokens
+        return {
+            "inputTokens": tokens - cached,
+            "outputTokens": count_tokens(reply),
+            "totalTokens": tokens + count_tokens(reply),
+            "cacheReadInputTokens": read,
+            "cacheWriteInputTokens": cached - read,
+        }
+
+
+def frame(name: str, payload: dict[str, Any]) -> bytes:
+    """One message of an event stream. A name that ends in Exception makes it an error."""
+    kind = "exception" if name.endswith("Exception") else "event"
+    fields = {":message-type": kind, f":{kind}-type": name, ":content-type": "application/json"}
+    headers = b"".join(
+        struct.pack(f">B{len(key)}sBH", len(key), key.encode(), 7, len(value)) + value.encode()
+        for key, value in fields.items()
+    )
+    content = json.dumps(payload).encode()
+    prelude = struct.pack(">II", 16 + len(headers) + len(content), len(headers))
+    message = prelude + struct.pack(">I", zlib.crc32(prelude)) + headers + content
+    return message + struct.pack(">I", zlib.crc32(message))
+
+
+def _blocks(asked: Asked) -> list[dict[str, Any]]:
+    contents = (message["content"] for message in asked.body["messages"])
+    return [block for content in (asked.body.get("system", []), *contents) for block in content]
