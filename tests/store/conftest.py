@@ -40,9 +40,10 @@ class S3:
             fault = next((f for f in self._faults if f[0] == request.method and f[1] in request.path), None)
             if not fault or fault[-1]:
                 reply = Response.from_app(self._moto, environ, buffered=True)
+            else:
+                request.get_data()
             if fault:
                 self._faults.remove(fault)
-                request.get_data()
                 reply = Response(f"<Error><Code>{fault[3]}</Code><Message>No</Message></Error>", fault[2])
         return reply(environ, start_response)
 

@@ -1,6 +1,7 @@
 import stat
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 
@@ -8,6 +9,16 @@ from byline.errors import UsageError
 from byline.store import StoreError, open_store
 
 resource = pytest.importorskip("resource")
+
+
+@contextmanager
+def room_for(size):
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
 def test_reading_makes_no_folder(tmp_path):
@@ -25,20 +36,25 @@ def test_everything_is_private_to_the_user(tmp_path, job, version):
 
 def test_a_full_disk_loses_nothing_that_was_saved(tmp_path):
     store = open_store(tmp_path)
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     with store.hold("tides") as held:
         journal = held.journal()
         journal.once("reply", str, lambda: "paid for")
-        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
-        try:
-            with pytest.raises(StoreError, match="Free some space"):
-                journal.once("page", str, lambda: "long" * 1000)
-        finally:
-            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        with room_for(1000), pytest.raises(StoreError, match="Free some space"):
+            journal.once("page", str, lambda: "long" * 1000)
         journal.once("next", str, lambda: "room again")
 
     assert store.entries("tides") == {"reply": "paid for", "next": "room again"}
     assert list(tmp_path.rglob("*.tmp")) == []
+
+
+def test_a_job_can_be_deleted_from_a_full_disk(tmp_path, job, version):
+    store = open_store(tmp_path)
+    with store.hold("tides") as held:
+        held.save(job)
+        held.keep(1, version)
+    with room_for(0):
+        store.delete("tides")
+    assert list(tmp_path.rglob("*.json")) == []
 
 
 def test_a_file_is_no_store(tmp_path):

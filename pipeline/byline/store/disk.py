@@ -16,11 +16,8 @@ from byline.store.records import Record, decode_record, encode, record_name
 T = TypeVar("T")
 
 _CURES = {
-    (
-        errno.ENOSPC,
-        errno.EDQUOT,
-        errno.EFBIG,
-    ): "Nothing that was saved is lost. Free some space and run again",
+    (errno.ENOSPC, errno.EDQUOT, errno.EFBIG): "Nothing saved is lost. Free some space and run again",
+    (errno.ENOSYS, errno.ENOLCK): "This disk cannot lock files. Choose a local folder with --store",
     (errno.EACCES, errno.EPERM, errno.EROFS): "Mend its permissions, or choose another folder with --store",
     (errno.EMFILE, errno.ENFILE): "Lower --concurrency, or raise the limit with ulimit -n",
 }
@@ -79,7 +76,10 @@ class _FileLock:
 
         self._disk, self._id, self._name = disk, id, record_name(id)
         path = disk.folder / "locks" / id
-        self._lock = filelock.FileLock(path, mode=0o600, blocking=False, thread_local=False)
+        # A soft lock is a mere file, which a killed process leaves behind.
+        self._lock = filelock.FileLock(
+            path, mode=0o600, blocking=False, thread_local=False, fallback_to_soft=False
+        )
         with _explained("lock", path):
             _make_folder(path.parent)
             try:
@@ -93,7 +93,13 @@ class _FileLock:
             raise
 
     def commit(self, record: Record) -> None:
-        self._disk.write(self._name, encode(record))
+        try:
+            self._disk.write(self._name, encode(record))
+        except StoreError:
+            if not record.is_empty:
+                raise
+            # Deleting jobs is how a full disk is freed, so it must need no space.
+            self._disk.remove(self._name)
         self.record = record
 
     def release(self) -> None:
