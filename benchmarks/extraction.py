@@ -52,7 +52,11 @@ def main(folder):
     expected = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
     # They were saved as UTF-8, whatever their meta tags say.
     documents = [
-        Document(gzip.decompress((folder / f"{name}.html.gz").read_bytes()), page["url"], "text/html; charset=utf-8")
+        Document(
+            gzip.decompress((folder / f"{name}.html.gz").read_bytes()),
+            page["url"],
+            "text/html; charset=utf-8",
+        )
         for name, page in expected.items()
     ]
     main_text(documents[0])  # Imports are not on the clock.

@@ -5,20 +5,40 @@ from io import BytesIO
 from zipfile import BadZipFile, ZipFile
 
 import docx
+from docx.document import Document as Word
 from docx.oxml.ns import qn
 from lxml.etree import _Element as Element
 
 from byline.research.extraction import Document, Unreadable
+from byline.research.paragraphs import as_markdown
 from byline.research.plaintext import heading_of
 from byline.source import Source
 
 _MOST_UNPACKED_MB = 100
 # Furigana, text moved elsewhere or deleted, and the second copy of a text box.
 _UNSEEN = ".//w:rt | .//w:moveFrom | .//w:del | .//*[local-name() = 'Fallback']"
+_LEVELS = {"title": 1} | {f"heading {level}": level for level in range(1, 7)}
 _CHARACTERS = {qn("w:tab"): " ", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
 
 
 def read(document: Document) -> Source:
+    word = _open(document)
+    text = "\n".join(words for _, words in _paragraphs(word.element.body))
+    # The title among the properties is often a template's.
+    return Source(text, title=heading_of(text) or word.core_properties.title)
+
+
+def draft(document: Document) -> str:
+    word = _open(document)
+    # A style's id is in the language of the Word that saved it. Its name is not.
+    levels = {style.style_id: _LEVELS.get((style.name or "").lower()) for style in word.styles}
+    return as_markdown(
+        f"{'#' * level} {words}" if (level := levels.get(style)) and words.strip() else words
+        for style, words in _paragraphs(word.element.body)
+    )
+
+
+def _open(document: Document) -> Word:
     try:
         with ZipFile(BytesIO(document.body)) as parts:
             unpacked = sum(part.file_size for part in parts.infolist())
@@ -29,19 +49,18 @@ def read(document: Document) -> Source:
     word = docx.Document(BytesIO(document.body))
     for unseen in word.element.xpath(_UNSEEN):
         unseen.getparent().remove(unseen)
-    text = "\n".join(_paragraphs(word.element.body))
-    # The title among the properties is often a template's.
-    return Source(text, title=heading_of(text) or word.core_properties.title)
+    return word
 
 
-def _paragraphs(element: Element) -> Iterator[str]:
-    """python-docx's own `paragraphs` leaves out insertions, content controls and text boxes."""
+def _paragraphs(element: Element) -> Iterator[tuple[str, str]]:
+    """Style and words. python-docx's own `paragraphs` leaves out insertions, controls and text boxes."""
     for child in element:
         if child.tag == qn("w:p"):
-            yield _words(child)
+            yield child.style or "", _words(child)
         elif child.tag == qn("w:tr"):
             cells = child.xpath("./w:tc | ./w:sdt/w:sdtContent/w:tc")
-            yield " | ".join(" ".join(_paragraphs(cell)).replace("\n", " ") for cell in cells)
+            texts = (" ".join(words for _, words in _paragraphs(cell)) for cell in cells)
+            yield "", " | ".join(texts).replace("\n", " ")
         else:
             yield from _paragraphs(child)
 

@@ -1,18 +1,20 @@
 """From the bytes of a page or a file to a Source. A kind of document is one file here, and one line below."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from pkgutil import resolve_name
+from importlib import import_module
 
-from byline.research.paragraphs import one_line, tidy
+from byline.research.paragraphs import one_line, tidy, visible
 from byline.source import Source
 
-# By name, since each brings a heavy library with it.
+# Modules with a `read` and a `draft`. By name, since each brings a heavy library with it.
 READERS = {
-    "text": "byline.research.plaintext:read",
-    "markdown": "byline.research.markdown:read",
-    "html": "byline.research.html:read",
-    "pdf": "byline.research.pdf:read",
-    "docx": "byline.research.docx:read",
+    "text": "byline.research.plaintext",
+    "markdown": "byline.research.markdown",
+    "html": "byline.research.html",
+    "pdf": "byline.research.pdf",
+    "docx": "byline.research.docx",
 }
 ENDINGS = {
     ".txt": "text",
@@ -40,14 +42,30 @@ class Document:
 
 
 def extract(document: Document, kind: str) -> Source:
-    read = resolve_name(READERS[kind])
-    try:
-        source: Source = read(document)
-    except Unreadable:
-        raise
-    except Exception as error:  # A parser may fail in any way at all on a damaged file.
-        raise Unreadable(f"damaged, or not {kind} ({type(error).__name__})") from error
+    reader = import_module(READERS[kind])
+    with _parsing(kind):
+        source: Source = reader.read(document)
     if not (text := tidy(source.text)):
         raise Unreadable("no main text")
     title, publisher = (one_line(name)[:_LONGEST_NAME] for name in (source.title, source.publisher))
     return replace(source, text=text, title=title, publisher=publisher, url=document.url)
+
+
+def extract_draft(document: Document, kind: str) -> str:
+    """All that it says, as Markdown, with its citation marks and no paragraph wrapped."""
+    reader = import_module(READERS[kind])
+    with _parsing(kind):
+        text = visible(reader.draft(document)).strip()
+    if not text:
+        raise Unreadable("no text")
+    return text
+
+
+@contextmanager
+def _parsing(kind: str) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable:
+        raise
+    except Exception as error:  # A parser may fail in any way at all on a damaged file.
+        raise Unreadable(f"damaged, or not {kind} ({type(error).__name__})") from error

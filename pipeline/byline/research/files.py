@@ -1,36 +1,42 @@
-"""One of the user's own files, as a source."""
+"""One of the user's own files, as a source or as a draft to check."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from byline.errors import UsageError
-from byline.research.extraction import ENDINGS, Document, Unreadable, extract
+from byline.research.extraction import ENDINGS, Document, Unreadable, extract, extract_draft
 from byline.research.paragraphs import one_line
 from byline.source import Source
 
 MOST_FILE_MB = 50
+MOST_DRAFT_MB = 1
 KINDS = "text, Markdown, HTML, PDF or docx"
 
 
 def read_file(path: Path) -> Source:
-    try:
+    with _naming(path):
         return source_in(path)
-    except Unreadable as error:
-        raise UsageError(f"Cannot read {path}: {error}. Give a {KINDS} file that holds text.") from error
+
+
+def read_draft(path: Path) -> str:
+    """As Markdown, a paragraph a line, with its headings and its citation marks."""
+    too_long = UsageError(f"{path} is over the limit of {MOST_DRAFT_MB} MB for a draft. Check it in parts.")
+    with _naming(path):
+        document, kind = _open(path)
+        # The other kinds may be large by their pictures alone.
+        if kind in ("text", "markdown") and len(document.body) > MOST_DRAFT_MB * 2**20:
+            raise too_long
+        text = extract_draft(document, kind)
+    if len(text.encode()) > MOST_DRAFT_MB * 2**20:
+        raise too_long
+    return text
 
 
 def source_in(path: Path) -> Source:
     """Raises Unreadable, which does not name the file."""
-    try:
-        refuse_if_too_large(path)
-        if not path.is_file():
-            raise Unreadable("not a file")
-        if not has_known_ending(path):
-            raise Unreadable(f"its name ends in none of {', '.join(ENDINGS)}")
-        document = Document(path.read_bytes(), path.absolute().as_uri())
-    except OSError as error:
-        raise Unreadable(cause_of(error)) from error
-    source = extract(document, ENDINGS[path.suffix.lower()])
+    source = extract(*_open(path))
     return replace(source, title=source.title or one_line(path.stem), publisher=one_line(path.name))
 
 
@@ -45,3 +51,23 @@ def refuse_if_too_large(path: Path) -> None:
 
 def cause_of(error: OSError) -> str:
     return (error.strerror or type(error).__name__).lower()
+
+
+def _open(path: Path) -> tuple[Document, str]:
+    try:
+        refuse_if_too_large(path)
+        if not path.is_file():
+            raise Unreadable("not a file")
+        if not has_known_ending(path):
+            raise Unreadable(f"its name ends in none of {', '.join(ENDINGS)}")
+        return Document(path.read_bytes(), path.absolute().as_uri()), ENDINGS[path.suffix.lower()]
+    except OSError as error:
+        raise Unreadable(cause_of(error)) from error
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable as error:
+        raise UsageError(f"Cannot read {path}: {error}. Give a {KINDS} file that holds text.") from error

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from html import unescape
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from byline.research.dates import read_date
 from byline.research.extraction import Document
 from byline.research.plaintext import decode
 from byline.source import Link, Source, is_web
+from byline.text.citations import MARK
 from byline.text.scripts import join
 
 # YAML or TOML. A rule that opens a document is not followed by a key.
@@ -22,12 +24,8 @@ _LEFTOVER = re.compile(r"\*\*|\[\^[\w-]+\]:?")
 
 
 def read(document: Document) -> Source:
-    text = "\n".join(decode(document.body).splitlines())
-    fields = {}
-    if front := _FRONT_MATTER.match(text):
-        fields = {key.lower(): value.strip().strip("\"'") for key, value in _FIELD.findall(front[2])}
-        text = text[front.end() :]
-    tree = SyntaxTreeNode(MarkdownIt().enable(["table", "strikethrough"]).parse(text))
+    fields, text = _fields_and_text(document)
+    tree = SyntaxTreeNode(_parse(text))
     headings = (_words(node) for node in tree.children if node.type == "heading")
     links = (Link(_words(node), str(node.attrs["href"])) for node in tree.walk() if node.type == "link")
     return Source(
@@ -36,6 +34,34 @@ def read(document: Document) -> Source:
         published=read_date(fields.get("date") or fields.get("published")),
         links=tuple(link for link in links if is_web(link.url)),
     )
+
+
+def draft(document: Document) -> str:
+    fields, text = _fields_and_text(document)
+    lines = text.split("\n")
+    for block in reversed(_parse(text)):
+        # A paragraph that opens with a mark is a list of sources.
+        if block.type == "paragraph_open" and block.map and not re.match(MARK, lines[block.map[0]]):
+            start, end = block.map
+            lines[start:end] = [_rejoined(lines[start:end])]
+    text = "\n".join(lines).strip()
+    return f"# {fields['title']}\n\n{text}" if fields.get("title") and not text.startswith("# ") else text
+
+
+def _fields_and_text(document: Document) -> tuple[dict[str, str], str]:
+    text = "\n".join(decode(document.body).splitlines())
+    if not (front := _FRONT_MATTER.match(text)):
+        return {}, text
+    fields = {key.lower(): value.strip().strip("\"'") for key, value in _FIELD.findall(front[2])}
+    return fields, text[front.end() :]
+
+
+def _parse(text: str) -> list[Token]:
+    return MarkdownIt().enable(["table", "strikethrough"]).parse(text)
+
+
+def _rejoined(lines: list[str]) -> str:
+    return join([lines[0].rstrip(), *(line.lstrip("> \t").rstrip() for line in lines[1:])])
 
 
 def _paragraphs(node: SyntaxTreeNode) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Source text, a paragraph a line."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from byline.text.citations import MARK, without_citations
 from byline.text.passages import is_sentence
@@ -12,6 +12,7 @@ _SPACES = re.compile(r"[^\S\u3000]+")
 _NOTE = re.compile(r" ?\[(?:(?:note|注釈?) ?\d{1,3}|edit|citation needed|編集|要出典)\]")
 _MARK = re.compile(MARK)
 
+_HEADING = re.compile(r"#{1,6} ")
 _ITEM = re.compile(r"\s*(?:[-*–] |[•・●○■□◆◇▪※①-⑳]|\(?\d{1,2}[.)] |（\d{1,2}）)|\u3000")
 _ROW = re.compile(r"\S\t|\||[\d%] +[-+$¥€£△▲]?\d[\d,.]*%?$")
 _FIELD = re.compile(r"[A-Z][\w -]{0,20}: |\w{1,10}：")
@@ -25,11 +26,22 @@ def tidy(text: str) -> str:
     return "\n".join(filter(None, map(one_line, text.splitlines())))
 
 
+def visible(text: str) -> str:
+    return _INVISIBLE.sub("", text)
+
+
+def single_spaced(text: str) -> str:
+    return _SPACES.sub(" ", text).strip()
+
+
 def one_line(text: str) -> str:
-    text = _SPACES.sub(" ", _INVISIBLE.sub("", text))
-    text = without_citations(_NOTE.sub("", text))
+    text = without_citations(_NOTE.sub("", single_spaced(visible(text))))
     # Taking the inner mark out of [1[2]] leaves another.
     return _MARK.sub(lambda mark: f"({mark[0][1:-1]})", text).strip()
+
+
+def as_markdown(paragraphs: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, map(single_spaced, paragraphs)))
 
 
 def unwrapped(lines: Sequence[str]) -> str:
@@ -50,8 +62,10 @@ def _paragraphs(lines: Sequence[str]) -> Iterator[list[str]]:
 
 
 def _runs_on(line: str, following: str, is_full: bool) -> bool:
-    if _ITEM.match(following) or _FIELD.match(following):
+    if _ITEM.match(following) or _FIELD.match(following) or _HEADING.match(line) or _HEADING.match(following):
         return False
+    if _MARK.match(following):  # A citation that the margin pushed over, or the next in a list of sources.
+        return is_full and not _MARK.match(line)
     if _ROW.search(line[-_WIDEST:]) and _ROW.search(following[-_WIDEST:]):
         return False
     if line.endswith((",", "、", "，")) or (following.lstrip()[0].islower() and " " in line.strip()):

@@ -6,7 +6,7 @@ from contextlib import closing
 import pypdfium2
 
 from byline.research.extraction import Document, Unreadable
-from byline.research.paragraphs import unwrapped
+from byline.research.paragraphs import as_markdown, unwrapped
 from byline.research.plaintext import heading_of
 from byline.source import Source
 
@@ -14,13 +14,23 @@ _PDFIUM = threading.Lock()  # It is not thread-safe, even across documents.
 
 
 def read(document: Document) -> Source:
+    title, text = _title_and_text(document)
+    return Source(text, title=title or heading_of(text))
+
+
+def draft(document: Document) -> str:
+    _, text = _title_and_text(document)
+    return ("# " if heading_of(text) else "") + as_markdown(text.splitlines())
+
+
+def _title_and_text(document: Document) -> tuple[str, str]:
     with _PDFIUM, closing(_open(document.body)) as pdf:
         title = pdf.get_metadata_value("Title")
         lines = [line for page in pdf for line in _lines(page)]
     text = unwrapped(lines)
     if not text.strip():
         raise Unreadable("a PDF with no text; a scan needs OCR first")
-    return Source(text, title=title or heading_of(text))
+    return title, text
 
 
 def _open(body: bytes) -> pypdfium2.PdfDocument:
