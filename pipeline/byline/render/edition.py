@@ -10,6 +10,8 @@ from byline.render.labels import Labels, labels_for
 from byline.source import site_of
 from byline.text.citations import cited, without_citations
 
+_WITH_ARTICLE = ("ready", "review", "unchecked")
+
 
 @dataclass(frozen=True)
 class Listing:
@@ -42,7 +44,7 @@ class Edition:
 
     @property
     def has_article(self) -> bool:
-        return self.status in ("ready", "review", "unchecked")
+        return self.status in _WITH_ARTICLE
 
     @property
     def heading(self) -> str:
@@ -56,7 +58,11 @@ class Edition:
     @property
     def needs_warning(self) -> bool:
         """Whether it would be a mistake to take this for finished copy."""
-        return self.status not in ("ready", "unchecked")
+        return not self.has_article or (self.status == "review" and not self.is_clean)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(self.labels["note"] + advice for advice in self.advice)
 
     @property
     def doubts(self) -> tuple[Claim, ...]:
@@ -81,7 +87,9 @@ def edition_of(article: Article, citations: Citations) -> Edition:
     # A draft with no marks cites nothing, yet its evidence comes from somewhere.
     used = {*cited(text), *(evidence.source for claim in article.claims for evidence in claim.evidence)}
     sources = [source for source in article.sources if source.cited or source.id in used]
-    problems = _other_problems(article)
+    has_article = article.status in _WITH_ARTICLE
+    claims = shown.claims if has_article and not is_clean else ()
+    problems = [] if has_article and is_clean else _other_problems(article)
     return Edition(
         status=article.status,
         language=one_line(article.language),
@@ -89,7 +97,7 @@ def edition_of(article: Article, citations: Citations) -> Edition:
         is_clean=is_clean,
         title=one_line(shown.title),
         text=text,
-        claims=tuple(replace(claim, reason=_message(claim.reason)) for claim in shown.claims),
+        claims=tuple(replace(claim, reason=_message(claim.reason)) for claim in claims),
         sources=tuple(_listing(source, labels) for source in sources if text and not is_clean),
         problems=tuple(_message(problem.message) for problem in problems if not problem.is_advisory),
         advice=tuple(

@@ -8,9 +8,14 @@ from importlib.resources import files
 Labels = Mapping[str, str]
 
 
-@cache
 def labels_for(language: str) -> Labels:
-    tables: dict[str, Labels] = tomllib.loads(
-        files("byline.render").joinpath("labels.toml").read_text("utf-8")
-    )
-    return tables.get(language, tables["en"])
+    return _tables().get(language, _tables()["en"])
+
+
+def in_every_language(*names: str) -> list[str]:
+    return [labels[name] for labels in _tables().values() for name in names]
+
+
+@cache
+def _tables() -> dict[str, Labels]:
+    return tomllib.loads(files("byline.render").joinpath("labels.toml").read_text("utf-8"))

@@ -8,8 +8,11 @@ from markdown_it import MarkdownIt
 from byline.article import Article, Citations
 from byline.render.cleaning import one_line
 from byline.render.edition import Edition, Listing, edition_of
+from byline.render.md_reader import ESCAPES, read_back
 from byline.text.citations import MARK
 from byline.text.lengths import plain
+
+__all__ = ["read_back", "render"]
 
 # The one character that makes each of these live.
 _LIVE = re.compile(
@@ -19,7 +22,6 @@ _LIVE = re.compile(
 )
 # `[1]: address` would vanish, and turn each `[1]` into a link.
 _DEFINITION = re.compile(r"^([ \t>*+\-\d.)]*)(\[\^?(?:\\.|[^\[\]\\])*\]):", re.MULTILINE | re.DOTALL)
-_ESCAPES = {"<": "&lt;", "[": "&#91;", "(": "&#40;"}
 _MARKUP = re.compile(r"[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|~(?=~)|&(?=#?\w+;)|(?<= )#(?=#*$)")
 _BLOCK_MARKER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[#>+\-]))")
 
@@ -29,15 +31,14 @@ def render(article: Article, citations: Citations) -> str:
 
 
 def _parts(edition: Edition) -> Iterator[str]:
-    is_bare = edition.is_clean and edition.has_article
     if edition.title:
         yield f"# {_literal(edition.title)}"
-    if edition.needs_warning and not is_bare:
+    if edition.needs_warning:
         yield f"> {edition.status_line}"
-    yield _inert(edition.text.strip("\n"))
+    yield _closed(_inert(edition.text.strip("\n")))
     if edition.digest_notice:
         yield f"---\n\n*{edition.digest_notice}*"
-    if not is_bare and (edition.doubts or edition.problems):
+    if edition.doubts or edition.problems:
         yield f"## {edition.problems_heading}"
         doubts = [(one_line(plain(claim.text)), edition.finding(claim)) for claim in edition.doubts]
         points = [f"- {_literal(text)}\n  - {_literal(finding)}" for text, finding in doubts]
@@ -45,7 +46,7 @@ def _parts(edition: Edition) -> Iterator[str]:
     if edition.sources:
         yield f"## {edition.labels['sources']}"
         yield "\n".join(map(_source, edition.sources))
-    yield from (f"*{_literal(advice)}*" for advice in edition.advice if advice)
+    yield from (f"*{_literal(advice)}*" for advice in edition.notes)
 
 
 def _source(source: Listing) -> str:
@@ -69,7 +70,13 @@ def _inert(markdown: str) -> str:
     dialects = (MarkdownIt("commonmark"), MarkdownIt("commonmark").enable("table"))
     if not live or all(_live_in_code(markdown, dialect) == live for dialect in dialects):
         return markdown
-    return _LIVE.sub(lambda found: _ESCAPES[found[0]], markdown)
+    return _LIVE.sub(lambda found: ESCAPES[found[0]], markdown)
+
+
+def _closed(markdown: str) -> str:
+    """A code fence left open would swallow all that follows."""
+    last = MarkdownIt("commonmark").disable("inline").parse(f"{markdown}\n\nnext")[-1]
+    return f"{markdown}\n{last.markup}" if last.type == "fence" else markdown
 
 
 def _live_in_code(markdown: str, dialect: MarkdownIt) -> int:
