@@ -143,6 +143,12 @@ class Article:
         write_file(file, to_bytes(self, format_for(file, format), citations))
         return file
 
+    def _repr_html_(self) -> str:
+        """A notebook shows the evidence page."""
+        from byline.render.html import framed
+
+        return framed(self)
+
     def __str__(self) -> str:
         return self.render()
 

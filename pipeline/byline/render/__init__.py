@@ -24,8 +24,12 @@ class _Format:
 
 _FORMATS = {
     "md": _Format(other_names=("markdown",)),
+    "html": _Format(other_names=("htm",)),
     "json": _Format(),
     "xml": _Format(),
+    "docx": _Format(binary=True),
+    "pptx": _Format(binary=True, extra="pptx"),
+    "eml": _Format(),
 }
 FORMATS = tuple(_FORMATS)
 _NAMES = {other: name for name, format in _FORMATS.items() for other in (name, *format.other_names)}

@@ -1,6 +1,6 @@
 """What a reader is shown of an article, decided once for every format but JSON."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -9,6 +9,7 @@ from byline.render.cleaning import edited, link_to, one_line, printable, without
 from byline.render.labels import Labels, labels_for
 from byline.source import site_of
 from byline.text.citations import cited, without_citations
+from byline.text.lengths import plain
 
 _WITH_ARTICLE = ("ready", "review", "unchecked")
 
@@ -25,6 +26,10 @@ class Listing:
     snippet: bool
     details: str
 
+    @property
+    def line(self) -> str:
+        return f"[{self.id}] {self.name} — {self.details}"
+
 
 @dataclass(frozen=True)
 class Edition:
@@ -38,6 +43,7 @@ class Edition:
     text: str
     claims: tuple[Claim, ...]
     sources: tuple[Listing, ...]
+    known_sources: Mapping[int, Listing]
     problems: tuple[str, ...]
     advice: tuple[str, ...]
     digest_notice: str
@@ -72,6 +78,10 @@ class Edition:
     def problems_heading(self) -> str:
         return self.labels["to_review" if self.has_article else "problems"]
 
+    def wording(self, claim: Claim) -> str:
+        """The sentence, to be quoted away from its place."""
+        return one_line(plain(claim.text)) or one_line(claim.text)
+
     def finding(self, claim: Claim) -> str:
         """The verdict and its reason."""
         reason = claim.reason or self.labels[f"{claim.verdict}_means"]
@@ -85,8 +95,9 @@ def edition_of(article: Article, citations: Citations) -> Edition:
     shown = edited(article, edit)
     text = {"paused": shown.summary, "failed": "", "skipped": ""}.get(article.status, shown.body)
     # A draft with no marks cites nothing, yet its evidence comes from somewhere.
-    used = {*cited(text), *(evidence.source for claim in article.claims for evidence in claim.evidence)}
-    sources = [source for source in article.sources if source.cited or source.id in used]
+    used = set(cited(text)) or {evidence.source for claim in article.claims for evidence in claim.evidence}
+    listed = [source.id for source in article.sources if source.cited or source.id in used]
+    known = {source.id: _listing(source, labels) for source in article.sources}
     has_article = article.status in _WITH_ARTICLE
     claims = shown.claims if has_article and not is_clean else ()
     problems = [] if has_article and is_clean else _other_problems(article)
@@ -97,8 +108,9 @@ def edition_of(article: Article, citations: Citations) -> Edition:
         is_clean=is_clean,
         title=one_line(shown.title),
         text=text,
-        claims=tuple(replace(claim, reason=_message(claim.reason)) for claim in claims),
-        sources=tuple(_listing(source, labels) for source in sources if text and not is_clean),
+        claims=tuple(map(_tidied, claims)),
+        sources=tuple(known[id] for id in listed if text and not is_clean),
+        known_sources=known,
         problems=tuple(_message(problem.message) for problem in problems if not problem.is_advisory),
         advice=tuple(
             _message(problem.message) for problem in problems if problem.is_advisory and not is_clean
@@ -109,6 +121,11 @@ def edition_of(article: Article, citations: Citations) -> Edition:
 
 def _other_problems(article: Article) -> list[Problem]:
     return [problem for problem in article.problems if problem.kind not in DOUBTFUL]
+
+
+def _tidied(claim: Claim) -> Claim:
+    evidence = [replace(e, quote=printable(e.quote), passage=printable(e.passage)) for e in claim.evidence]
+    return replace(claim, reason=_message(claim.reason), evidence=tuple(evidence))
 
 
 def _message(text: str) -> str:

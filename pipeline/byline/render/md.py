@@ -6,11 +6,9 @@ from collections.abc import Iterator
 from markdown_it import MarkdownIt
 
 from byline.article import Article, Citations
-from byline.render.cleaning import one_line
 from byline.render.edition import Edition, Listing, edition_of
 from byline.render.md_reader import ESCAPES, read_back
 from byline.text.citations import MARK
-from byline.text.lengths import plain
 
 __all__ = ["read_back", "render"]
 
@@ -40,7 +38,7 @@ def _parts(edition: Edition) -> Iterator[str]:
         yield f"---\n\n*{edition.digest_notice}*"
     if edition.doubts or edition.problems:
         yield f"## {edition.problems_heading}"
-        doubts = [(one_line(plain(claim.text)), edition.finding(claim)) for claim in edition.doubts]
+        doubts = [(edition.wording(claim), edition.finding(claim)) for claim in edition.doubts]
         points = [f"- {_literal(text)}\n  - {_literal(finding)}" for text, finding in doubts]
         yield "\n".join(points + [f"- {_literal(problem)}" for problem in edition.problems])
     if edition.sources:

@@ -1,0 +1,119 @@
+"""A Word document with real headings, lists and links. A doubtful sentence carries a comment."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from io import BytesIO
+
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Pt
+from docx.text.paragraph import Paragraph as WordParagraph
+from docx.text.run import Run as WordRun
+
+from byline.article import DOUBTFUL, Article, Citations, Claim
+from byline.render.docx_styles import blank_document, new_numbering
+from byline.render.edition import Edition, edition_of
+from byline.render.outline import Paragraph, Table, outline
+from byline.render.prose import Run, blocks_of, source_runs
+
+_STYLES = {"text": "Normal", "quote": "Quote", "code": "Code"}
+
+
+def render(article: Article, citations: Citations) -> bytes:
+    file = BytesIO()
+    _Manuscript(edition_of(article, citations)).write(file)
+    return file.getvalue()
+
+
+class _Manuscript:
+    def __init__(self, edition: Edition) -> None:
+        self._edition = edition
+        self._document = blank_document(edition.heading, edition.language)
+        self._runs_of_claim: dict[int | None, list[WordRun]] = defaultdict(list)
+        self._open_lists: dict[int, tuple[int, int]] = {}  # By level: the numbering, and its next number.
+
+    def write(self, file: BytesIO) -> None:
+        edition = self._edition
+        if edition.title:
+            self._add("Title", [Run(edition.title)])
+        if edition.needs_warning:
+            self._add("Notice", [Run(edition.status_line, bold=True)])
+        for problem in edition.problems:
+            self._add("Notice", [Run(problem)])
+        for part in outline(blocks_of(edition.text, edition.claims)):
+            if isinstance(part, Table):
+                self._add_table(part)
+            else:
+                self._add_paragraph(part)
+        for index, claim in enumerate(edition.claims):
+            if claim.verdict in DOUBTFUL:
+                self._comment(claim, self._runs_of_claim[index])
+        if edition.sources:
+            self._add("Heading 1", [Run(edition.labels["sources"])])
+        for source in edition.sources:
+            self._add("Source", source_runs(source))
+        for note in filter(None, (edition.digest_notice, *edition.notes)):
+            self._add("Source", [Run(note, italic=True)])
+        self._document.save(file)
+
+    def _add(self, style: str, runs: Sequence[Run]) -> list[WordRun]:
+        return self._fill(self._document.add_paragraph(style=style), runs)
+
+    def _add_paragraph(self, part: Paragraph) -> None:
+        paragraph = self._document.add_paragraph(style=_style(part))
+        self._fill(paragraph, part.runs)
+        if part.number is not None:
+            self._number(paragraph, part.level, part.number)
+        elif part.kind in _STYLES and part.level:
+            paragraph.paragraph_format.left_indent = Pt(18 * part.level)
+
+    def _number(self, paragraph: WordParagraph, level: int, number: int) -> None:
+        """Left alone, Word counts on from the list before."""
+        numbering, expected = self._open_lists.get(level, (0, None))
+        if number != expected:
+            numbering = new_numbering(self._document, paragraph, number)
+        self._open_lists[level] = numbering, number + 1
+        paragraph._p.get_or_add_pPr().get_or_add_numPr().get_or_add_numId().val = numbering
+
+    def _add_table(self, part: Table) -> None:
+        table = self._document.add_table(len(part.rows), len(part.rows[0]), "Light List")
+        for row, contents in zip(table.rows, part.rows, strict=True):
+            for cell, runs in zip(row.cells, contents, strict=True):
+                cell.paragraphs[0].style = "No Spacing"
+                self._fill(cell.paragraphs[0], runs)
+        self._document.add_paragraph(style="No Spacing")
+
+    def _fill(self, paragraph: WordParagraph, runs: Sequence[Run]) -> list[WordRun]:
+        written = []
+        for run in runs:
+            style = "Hyperlink" if run.link else "Inline Code" if run.code else None
+            words = paragraph.add_run(run.text.strip() if run.cites else run.text, style)
+            words.bold, words.italic = run.bold or None, run.italic or None
+            words.font.superscript = bool(run.cites) or None
+            if run.link:
+                relation = paragraph.part.relate_to(run.link, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
+                link = OxmlElement("w:hyperlink", {qn("r:id"): relation})
+                words._r.addprevious(link)
+                link.append(words._r)
+            self._runs_of_claim[run.claim].append(words)
+            written.append(words)
+        return written
+
+    def _comment(self, claim: Claim, runs: list[WordRun]) -> None:
+        lines = [self._edition.finding(claim)]
+        for evidence in claim.evidence:
+            source = self._edition.known_sources.get(evidence.source)
+            lines += [evidence.passage or evidence.quote, source.line if source else ""]
+        # What is in doubt may be markup, with no words on the page to hold a comment.
+        runs = runs or self._add("Notice", [Run(claim.text)])
+        self._document.add_comment(runs, "\n".join(filter(None, lines)), author="byline", initials="by")
+
+
+def _style(part: Paragraph) -> str:
+    if part.kind == "heading":
+        return f"Heading {part.level}"
+    if part.kind == "item":
+        name = "List Bullet" if part.number is None else "List Number"
+        return name if part.level == 1 else f"{name} {min(part.level, 3)}"
+    return _STYLES[part.kind]

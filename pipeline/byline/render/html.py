@@ -1,0 +1,54 @@
+"""The evidence page: one file, in which choosing a sentence shows the passage behind it."""
+
+from base64 import b64encode
+from collections import Counter
+from hashlib import sha256
+from html import escape
+from typing import get_args
+
+from byline.article import DOUBTFUL, Article, Citations, Verdict
+from byline.render.edition import edition_of
+from byline.render.templates import asset, fill
+
+_SIGNS: dict[Verdict, str] = {
+    "supported": "✓",
+    "unconfirmed": "?",
+    "unsupported": "!",
+    "uncited": "!",
+    "no_claim": "–",
+}
+
+
+def render(article: Article, citations: Citations) -> str:
+    edition = edition_of(article, citations)
+    style = asset("page.css") + asset("evidence.css")
+    script = asset("evidence.js") if edition.claims else ""
+    counts = Counter(claim.verdict for claim in edition.claims)
+    return fill(
+        "evidence.html",
+        edition,
+        style=style,
+        script=script,
+        # Escaping keeps foreign text inert. Should it ever fail, the browser still runs and loads nothing else.
+        policy=f"default-src 'none'; base-uri 'none'; form-action 'none'; "
+        f"style-src {_digest(style)}; script-src {_digest(script)}",
+        length=edition.labels[article.length.unit].format(article.length.actual),
+        tally={name: counts[name] for name in get_args(Verdict) if counts[name] and name != "no_claim"},
+        signs=_SIGNS,
+        doubtful=DOUBTFUL,
+    )
+
+
+def framed(article: Article) -> str:
+    """The page in a frame, so that it and a notebook cannot restyle or reach each other."""
+    edition = edition_of(article, "numbers")
+    return (
+        f'<iframe title="{escape(edition.heading)}" srcdoc="{escape(render(article, "numbers"))}" '
+        'sandbox="allow-scripts allow-popups allow-popups-to-escape-sandbox" '
+        f'width="100%" height="{680 if edition.text else 300}" '
+        'style="box-sizing: border-box; border: 1px solid #8885; resize: vertical"></iframe>'
+    )
+
+
+def _digest(inline: str) -> str:
+    return f"'sha256-{b64encode(sha256(inline.encode()).digest()).decode()}'"

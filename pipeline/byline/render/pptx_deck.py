@@ -1,0 +1,129 @@
+"""Drawing slides with python-pptx, in placeholders, so that outline view and a new theme both work."""
+
+from collections.abc import Sequence, Set
+from datetime import UTC, datetime
+from io import BytesIO
+from typing import Any
+
+from pptx import Presentation
+from pptx.dml.color import RGBColor
+from pptx.enum.text import MSO_ANCHOR, MSO_AUTO_SIZE, MSO_UNDERLINE, PP_ALIGN
+from pptx.oxml.ns import qn
+from pptx.util import Pt
+
+from byline.render import slides
+from byline.render.outline import Paragraph, Table
+from byline.render.prose import Run
+from byline.render.slides import Slide, line_starts, row_height
+
+_COVER, _POINTS, _TITLE_ONLY = 0, 1, 5  # Layouts of python-pptx's template.
+_LEFT, _TOP = 60, 125
+_TITLE_HEIGHT, _COVER_HEIGHT = 80, 220
+_WARNING = RGBColor(0xA8, 0x2A, 0x18)
+
+
+class Deck:
+    def __init__(self, language: str, doubts: Set[int]) -> None:
+        self._language = {"ja": "ja-JP", "en": "en-US"}.get(language, language)
+        self._doubts = doubts
+        self._file: Any = Presentation()
+        self._widen()
+
+    def add_cover(self, title: str, subtitle: str, notes: str) -> None:
+        properties = self._file.core_properties
+        properties.title = title[:255]
+        properties.author = properties.last_modified_by = properties.comments = ""
+        properties.created = properties.modified = datetime.now(UTC)
+        page = self._add_page(_COVER, title, notes, largest=40, height=_COVER_HEIGHT)
+        if subtitle:
+            line = page.placeholders[1].text_frame.paragraphs[0]
+            self._write(line, [Run(subtitle)], slides.SIZE, slides.PITCH)
+        else:
+            page.shapes.element.remove(page.placeholders[1].element)
+
+    def add(self, title: str, slide: Slide, notes: str) -> None:
+        layout = _POINTS if slide.points else _TITLE_ONLY
+        page = self._add_page(layout, title, notes, largest=28, height=_TITLE_HEIGHT)
+        if slide.table:
+            self._add_table(page, slide.table)
+        for at, point in enumerate(slide.points):
+            frame = page.placeholders[1].text_frame
+            self._add_point(frame.add_paragraph() if at else frame.paragraphs[0], point)
+
+    def save(self, file: BytesIO) -> None:
+        self._file.save(file)
+
+    def _widen(self) -> None:
+        """The template is 4:3."""
+        self._file.slide_width, self._file.slide_height = Pt(960), Pt(540)
+        master, layouts = self._file.slide_master, self._file.slide_layouts
+        for shape in [shape for page in (master, *layouts) for shape in page.placeholders]:
+            if shape.element.spPr.xfrm is not None:
+                shape.left, shape.width = shape.left * 4 // 3, shape.width * 4 // 3
+        for shape, top, height, anchor in (
+            (master.placeholders[0], 30, _TITLE_HEIGHT, MSO_ANCHOR.BOTTOM),
+            (master.placeholders[1], _TOP, slides.HEIGHT, MSO_ANCHOR.TOP),
+            (layouts[_COVER].placeholders[0], 70, _COVER_HEIGHT, MSO_ANCHOR.BOTTOM),
+            (layouts[_COVER].placeholders[1], 310, 170, MSO_ANCHOR.TOP),
+        ):
+            shape.left, shape.top, shape.width, shape.height = map(Pt, (_LEFT, top, slides.WIDTH, height))
+            frame = shape.text_frame
+            frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = 0
+            frame.vertical_anchor, frame.auto_size = anchor, MSO_AUTO_SIZE.NONE
+
+    def _add_page(self, layout: int, title: str, notes: str, largest: int, height: int) -> Any:
+        """A long title is set smaller. One that is still too long is cut, and stands whole in the notes."""
+        page = self._file.slides.add_slide(self._file.slide_layouts[layout])
+        for size in range(largest, 17, -2):
+            pitch = size * 5 // 4
+            starts, lines = line_starts(title, slides.WIDTH / size / 1.1), height // pitch  # Bold is wider.
+            if len(starts) <= lines:
+                break
+        else:
+            title, notes = f"{title[: starts[lines] - 2]}…", f"{title}\n{notes}"
+        self._write(page.shapes.title.text_frame.paragraphs[0], [Run(title, bold=True)], size, pitch)
+        if notes:
+            page.notes_slide.notes_text_frame.text = notes
+        return page
+
+    def _add_point(self, line: Any, point: Paragraph) -> None:
+        line.level = min(point.level, slides.DEEPEST - 1)
+        line.space_before, line.space_after = Pt(0), Pt(slides.GAP)
+        self._write(line, point.runs, slides.SIZE, slides.PITCH)
+        format = line._p.get_or_add_pPr()
+        format.set("marL", str(Pt(slides.INDENT * (line.level + 1))))
+        format.set("indent", str(0 if point.kind in ("quote", "code") else Pt(-slides.INDENT)))
+        if point.number:
+            count = {"type": "arabicPeriod", "startAt": str(min(point.number, 32767))}
+            format.append(format.makeelement(qn("a:buAutoNum"), count))
+        elif point.kind not in ("text", "item"):
+            format.append(format.makeelement(qn("a:buNone")))
+
+    def _add_table(self, page: Any, part: Table) -> None:
+        box = map(Pt, (_LEFT, _TOP, slides.WIDTH, slides.HEIGHT))
+        table = page.shapes.add_table(len(part.rows), len(part.rows[0]), *box).table
+        for row, contents in zip(table.rows, part.rows, strict=True):
+            row.height = Pt(row_height(contents))
+            for cell, runs in zip(row.cells, contents, strict=True):
+                cell.margin_left = cell.margin_right = Pt(slides.CELL_MARGIN)
+                self._write(cell.text_frame.paragraphs[0], runs, slides.CELL_SIZE, slides.CELL_PITCH)
+
+    def _write(self, line: Any, runs: Sequence[Run], size: int, pitch: int) -> None:
+        line.alignment, line.line_spacing = PP_ALIGN.LEFT, Pt(pitch)
+        for run in runs:
+            for at, text in enumerate(run.text.split("\n")):
+                if at:
+                    line.add_line_break()
+                words = line.add_run()
+                words.text = text
+                font = words.font
+                font.size, font.bold, font.italic = Pt(size), run.bold or None, run.italic or None
+                font._element.set("lang", self._language)
+                if run.claim in self._doubts:
+                    font.color.rgb, font.underline = _WARNING, MSO_UNDERLINE.WAVY_LINE
+                if run.cites:
+                    font._element.set("baseline", "30000")
+                if run.code:
+                    font.name = "Courier New"
+                if run.link:
+                    words.hyperlink.address = run.link
