@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 Kind = Literal[
+    "job",  # Its id, once it is stored.
     "ask",  # A model call starts, or starts again.
     "token",  # A piece of its reply.
     "thought",
     "search",
     "page",
     "calculate",
+    "tool",  # One of the user's own.
     "writing",
     "text",  # A piece of the article's body, in the ledger's numbers.
     "withdraw",  # The text so far no longer stands.

@@ -5,6 +5,7 @@ from datetime import date, datetime
 from typing import Any, Literal
 
 from byline.article import Article, Problem, Status, Usage
+from byline.brief import Brief
 from byline.draft import Calculation, Draft
 from byline.source import Source
 
@@ -43,7 +44,8 @@ class Job:
     versions: int = 0
     instruction: str = ""  # The editor's, for the version under way.
     fingerprint: str = ""  # Of the prompts and tools that the journal was made with.
-    tries: int = 0  # Runs in a row that ended with nothing new in the journal.
+    entries: int = 0  # In the journal when the last run began.
+    tries: int = 0  # Runs in a row that began with just so many.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,10 +57,13 @@ class Version:
     """
 
     article: Article
+    brief: Brief | None = None
     instruction: str = ""
     draft: Draft | None = None
     conversation: tuple[Turn, ...] = ()
     sources: tuple[Source, ...] = ()
     numbers: tuple[int, ...] = ()
     calculations: tuple[Calculation, ...] = ()
+    addresses: tuple[str, ...] = ()  # Those that the model may read.
+    hits: tuple[str, ...] = ()  # Those that search returned.
     trace: tuple[Call, ...] = ()

@@ -1,0 +1,1 @@
+"""The parts that byline.writer puts together: the reporter, the budget, the repair and the edition."""

@@ -59,7 +59,11 @@ def language_of(text: str) -> str:
     return "zh" if is_chinese else "ja"
 
 
+def language_asked(instruction: str) -> str | None:
+    requests = _REQUEST.findall(unicodedata.normalize("NFKC", instruction).strip())
+    return _CODES["".join(requests[-1]).lower()] if requests else None
+
+
 def language_for(topic: str) -> str:
     """The language that the topic asks for, or else its own."""
-    requests = _REQUEST.findall(unicodedata.normalize("NFKC", topic).strip())
-    return _CODES["".join(requests[-1]).lower()] if requests else language_of(topic)
+    return language_asked(topic) or language_of(topic)

@@ -1,0 +1,26 @@
+"""What makes two jobs the same."""
+
+import hashlib
+import json
+from typing import Any
+
+from byline.models import name_of
+from byline.newsroom.kit import Kit
+from byline.settings import OPTIONS, Settings
+
+
+def job_id(topic: str, settings: Settings, kit: Kit, scope: str = "") -> str:
+    """Only what the user set counts, as typed, so that neither an upgrade nor a new day changes it."""
+    shaping = {name: value for name, value in stored_options(settings).items() if OPTIONS[name].shapes}
+    documents = kit.library(settings).digest if settings.docs else ""
+    identity = json.dumps([topic.strip(), shaping, documents, scope], sort_keys=True)
+    return hashlib.sha256(identity.encode()).hexdigest()[:12]
+
+
+def stored_options(settings: Settings) -> dict[str, Any]:
+    """Those that `resume` and `revise` go on with. A desk is stored as the options that it gave."""
+    return {
+        name: name_of(value) if OPTIONS[name].kind == "model" else value
+        for name, value in settings.given.items()
+        if OPTIONS[name].group in ("brief", "sources", "models", "limits") and name != "desk" and value != ()
+    }

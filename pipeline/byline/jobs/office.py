@@ -1,0 +1,124 @@
+"""The four ways to a job: write one, run one within a scope, resume one, revise one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import UTC, date, datetime, timedelta
+from typing import Any
+
+from byline.article import Article
+from byline.config import load_settings
+from byline.errors import JobError, UsageError
+from byline.events import Event
+from byline.job import Job
+from byline.jobs.attempt import Attempt
+from byline.jobs.finding import find_job, version_of
+from byline.jobs.identity import job_id
+from byline.newsroom.briefing import brief_for, today_in, typed_text
+from byline.newsroom.kit import Kit
+from byline.newsroom.worker import Worker
+from byline.settings import Settings
+from byline.store import Busy
+
+_RESUMED_WITHIN = timedelta(hours=24)
+
+
+@dataclass(frozen=True)
+class Result:
+    """`reused_from` is when the article was written, if not in this run."""
+
+    article: Article
+    reused_from: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Office:
+    """Each method raises JobError for a failed job, Busy for another worker's, and Halt at a hand-over."""
+
+    kit: Kit = field(default_factory=Kit)
+    worker: Worker = field(default_factory=Worker)
+
+    def write(self, topic: str, settings: Settings) -> Article:
+        """Resumes a recent unfinished job with the same brief, and otherwise starts a new one."""
+        new, store = self._new_job(topic, settings), self.kit.store(settings)
+        number = max((int(id.rpartition("-")[2]) for id in store.ids(f"{new.id}-")), default=0)
+        if settings.fresh or not number or not _is_worth_resuming(store.job(f"{new.id}-{number}")):
+            number += 1
+        while True:
+            try:
+                return self._run(replace(new, id=f"{new.id}-{number}"), settings).article
+            except Busy as error:
+                if not settings.fresh:
+                    raise Busy(f"{error} To write a second article meanwhile, add --fresh.") from error
+                number += 1
+
+    def run(self, topic: str, settings: Settings, scope: str, today: date | None = None) -> Result:
+        """Within a scope, such as a batch's name, a finished job is never run again."""
+        return self._run(self._new_job(topic, settings, scope, today), settings, today)
+
+    def resume(self, id: str, options: Mapping[str, Any], note: str = "") -> Article:
+        """`options` win over those that the job was begun with."""
+        return self._go_on(id, options, typed_text(note, "note") if note else "", is_revision=False)
+
+    def revise(self, id: str, instruction: str, options: Mapping[str, Any]) -> Article:
+        return self._go_on(id, options, typed_text(instruction, "instruction"), is_revision=True)
+
+    def _new_job(self, topic: str, settings: Settings, scope: str = "", today: date | None = None) -> Job:
+        brief, now = brief_for(topic, settings, today or today_in(settings.timezone)), datetime.now(UTC)
+        id = job_id(brief.topic, settings, self.kit, scope)
+        return Job(id=id, topic=brief.topic, scope=scope, created=now, updated=now, today=brief.today)
+
+    def _run(self, new: Job, settings: Settings, today: date | None = None) -> Result:
+        store = self.kit.store(settings)
+
+        def stored(job: Job | None) -> Result | None:
+            if not job or settings.fresh or job.status in ("pending", "failed"):
+                return None
+            if job.status == "paused" and not settings.pause:
+                return None
+            return Result(version_of(store, job).article, job.updated)
+
+        if result := stored(store.job(new.id)):  # With no lock, so that a job under revision is no obstacle.
+            return result
+        with store.hold(new.id, self.worker.deadline) as held:
+            if result := stored(held.job):
+                return result
+            job = held.job or new
+            if settings.fresh and held.job:
+                held.clear_journal()
+                job = replace(new, created=job.created, versions=job.versions)
+            return Result(Attempt(held, settings, self.kit, self.worker).run(job, today))
+
+    def _go_on(self, id: str, options: Mapping[str, Any], instruction: str, is_revision: bool) -> Article:
+        store = self.kit.store(load_settings(options))
+        with store.hold(find_job(store, id).id, self.worker.deadline) as held:
+            job = held.job or find_job(store, id)
+            has_work = job.instruction or job.status in ("pending", "failed", "paused")
+            if instruction:
+                _refuse_instruction(job, is_revision)
+            elif not has_work:
+                self.worker.listener(Event("note", f"Job {job.id} is finished. Here it is again."))
+                return version_of(store, job).article
+            given = {name: value for name, value in options.items() if value not in (None, ())}
+            settings = load_settings(job.options | given)
+            if instruction and instruction != job.instruction:
+                held.clear_journal()
+                job = replace(job, instruction=instruction)
+            return Attempt(held, settings, self.kit, self.worker).run(job)
+
+
+def _is_worth_resuming(job: Job | None) -> bool:
+    """A job that another worker has only just taken is not saved yet."""
+    if job is None:
+        return True
+    failed_outside = job.status == "failed" and JobError("", job.problems[0].kind).is_outside
+    is_recent = datetime.now(UTC) - job.updated < _RESUMED_WITHIN
+    return is_recent and (job.status in ("pending", "paused") or failed_outside)
+
+
+def _refuse_instruction(job: Job, is_revision: bool) -> None:
+    if job.status in ("pending", "failed"):
+        raise UsageError(f"Job {job.id} has no draft or findings to work on. Run `byline resume {job.id}` alone.")
+    if job.status == "skipped":
+        raise UsageError(f"Job {job.id} found nothing new, and has no article. Use `byline write`.")
+    if not is_revision and job.status != "paused":
+        raise UsageError(f'Job {job.id} is finished. To change it, run `byline revise {job.id} "..."`.')

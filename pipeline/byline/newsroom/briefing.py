@@ -1,0 +1,90 @@
+"""From a topic and settings to a brief."""
+
+import re
+import unicodedata
+from dataclasses import replace
+from datetime import UTC, date, datetime
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from byline.brief import Brief
+from byline.errors import UsageError
+from byline.settings import Settings
+from byline.source import is_web, site_of
+from byline.text.languages import language_asked, language_for, parse_language
+from byline.text.lengths import default_length, length_in_topic, parse_length
+from byline.text.since import parse_since
+
+LONGEST_TOPIC = 20_000
+_RECENT_DAYS = 31
+_RECENT = re.compile(
+    r"\b(?:latest|breaking|today|yesterday|this (?:week|month)|right now|recent|news(?! (?:article|story)))\b"
+    r"|最新|速報|今日|本日|昨日|今週|今月|最近|いま|ニュース(?!記事)",
+    re.IGNORECASE,
+)
+_RESIZE = re.compile(
+    r"\b(?:short|long|brief|trim|cut|tight|condens|expand|lengthen|half|halve|double|add|drop|remov|delet)"
+    r"|短|長く|簡潔|詳しく|削|縮め|増や|減ら|半分|追加|加え",
+    re.IGNORECASE,
+)
+_DOMAIN = re.compile(r"[\w-]+(?:\.[\w-]+)*")
+
+
+def today_in(timezone: str, moment: datetime | None = None) -> date:
+    try:
+        return (moment or datetime.now(UTC)).astimezone(ZoneInfo(timezone) if timezone else None).date()
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise UsageError(f"There is no time zone {timezone!r}. Name one such as Asia/Tokyo or UTC.") from None
+
+
+def typed_text(text: object, what: str) -> str:
+    """A topic or an instruction, within the limit."""
+    if not (isinstance(text, str) and text.strip()):
+        raise UsageError(f"The {what} is empty, or is not text. Say in words what you want.")
+    if len(text) > LONGEST_TOPIC:
+        raise UsageError(
+            f"The {what} has {len(text):,} characters, over the limit of {LONGEST_TOPIC:,}. "
+            "Shorten it, and give long material with --docs."
+        )
+    if any(unicodedata.category(character) == "Cs" for character in text):
+        raise UsageError(f"The {what} is not valid Unicode. Set the terminal to UTF-8.")
+    return text.strip()
+
+
+def brief_for(topic: str, settings: Settings, today: date) -> Brief:
+    topic = typed_text(topic, "topic")
+    language = parse_language(settings.language) if settings.language else language_for(topic)
+    length = parse_length(settings.length, language) if settings.length else length_in_topic(topic, language)
+    since = parse_since(settings.since, today) if settings.since else None
+    for url in settings.url:
+        if not (is_web(url) and site_of(url)):
+            raise UsageError(f"{url!r} is not a web address. Begin it with https://, or use --docs for a file.")
+    return Brief(
+        topic,
+        language,
+        length or default_length(language),
+        today,
+        settings.style,
+        since,
+        recent=(today - since).days <= _RECENT_DAYS if since else bool(_RECENT.search(topic)),
+        urls=settings.url,
+        prefer_sites=tuple(map(_domain, settings.prefer_site)),
+        ban_sites=tuple(map(_domain, settings.ban_site)),
+    )
+
+
+def amended(brief: Brief, instruction: str, today: date) -> Brief:
+    """An editor who asks for "shorter" must not have the check ask for the old length back."""
+    language = language_asked(instruction) or brief.language
+    length = brief.length if language == brief.language else default_length(language)
+    if _RESIZE.search(instruction):
+        length = replace(length, asked=False)
+    return replace(
+        brief, language=language, length=length_in_topic(instruction, language) or length, today=today
+    )
+
+
+def _domain(typed: str) -> str:
+    site = site_of(typed if is_web(typed) else f"https://{typed.lstrip('*.')}")
+    if not _DOMAIN.fullmatch(site):
+        raise UsageError(f"{typed!r} is not a site. Give one domain at a time, such as example.com.")
+    return site

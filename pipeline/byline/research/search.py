@@ -1,0 +1,119 @@
+"""The `search` tool. A search also reads: it fetches its top pages side by side."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from byline.brief import Brief
+from byline.research.coverage import Coverage
+from byline.research.download import PageError, address
+from byline.research.findings import Findings
+from byline.research.pages import Pages
+from byline.research.providers import Hit, Provider, Query, SearchError
+from byline.source import Link, Source, is_on, site_of
+from byline.store.journal import Journal
+from byline.templates import Templates
+from byline.threads import side_by_side
+
+PAGES_READ = 5
+_PAGES_LISTED = 3
+
+# The user's own documents, or a retriever: a query, and which sources will do.
+Shelf = Callable[[str, Callable[[Source], bool]], Sequence[Source]]
+
+
+@dataclass(frozen=True)
+class _Answer:
+    hits: tuple[Hit, ...] = ()
+    shelved: tuple[Source, ...] = ()
+    covered: int = 0
+    error: str = ""
+    down: bool = False
+    seconds: float = 0
+
+
+@dataclass(frozen=True)
+class Search:
+    brief: Brief
+    provider: Provider | None
+    shelves: Sequence[Shelf]
+    pages: Pages
+    coverage: Coverage
+    journal: Journal
+    templates: Templates
+
+    def __call__(self, query: str, turn: int) -> Findings:
+        answer = self.journal.once(f"search/{turn}/{query}", _Answer, lambda: self._ask(query))
+        new = [hit for hit in answer.hits if not self.coverage.has_address(hit.url)]
+        fit = sorted(filter(self.pages.admits, map(self._snippet, new)), key=self._rank)
+        read = side_by_side(self._read, fit[:PAGES_READ])
+        pages = [page for page, _ in read if page.text and self.pages.admits(page)]
+        found = [page for page in pages if not self.coverage.has_text(page)]
+        covered = answer.covered + len(answer.hits) - len(new) + len(pages) - len(found)
+
+        sources = (*answer.shelved, *sorted(found, key=self._rank))
+        notes = [self.templates("tools.search_failed", error=answer.error)] if answer.error else []
+        if covered:
+            notes.append(self.templates("tools.covered", count=covered))
+        elif not (sources or answer.error):
+            notes.append(self.templates("tools.no_results", query=query))
+        return Findings(
+            query=query,
+            sources=sources,
+            links=tuple(Link(hit.title, hit.url) for hit in fit[PAGES_READ:][:_PAGES_LISTED]),
+            notes=tuple(notes),
+            failure=answer.error,
+            search_is_down=answer.down,
+            hits=tuple(hit.url for hit in answer.hits),
+            # A new page that could not be read is no quiet day.
+            covered=covered if all(page.text for page, _ in read) else 0,
+            seconds=answer.seconds + max((seconds for _, seconds in read), default=0),
+        )
+
+    def _ask(self, text: str) -> _Answer:
+        started, brief, covered = time.monotonic(), self.brief, []
+
+        def will_do(source: Source) -> bool:
+            if self.coverage.has_text(source):
+                covered.append(source)
+                return False
+            return self.pages.admits(source)
+
+        query = Query(
+            text, brief.language, brief.recent, brief.since, brief.today, brief.prefer_sites, brief.ban_sites
+        )
+        answer, shelved = _Answer(), []
+        try:
+            for shelf in self.shelves:
+                shelved += [replace(source, retrieved=brief.today) for source in shelf(text, will_do)]
+            answer = _Answer(_distinct(self.provider.search(query) if self.provider else []))
+        except SearchError as error:
+            answer = _Answer(error=str(error), down=error.down)
+        shelved.sort(key=self._rank)
+        seconds = round(time.monotonic() - started, 3)
+        return replace(answer, shelved=tuple(shelved), covered=len(covered), seconds=seconds)
+
+    def _snippet(self, hit: Hit) -> Source:
+        publisher = hit.publisher or site_of(hit.url)
+        return Source(hit.snippet, hit.title, hit.url, publisher, hit.published, self.brief.today, True)
+
+    def _read(self, snippet: Source) -> tuple[Source, float]:
+        fetched = self.pages.get(snippet.url)
+        if not (page := fetched.source):
+            return snippet, fetched.seconds
+        page = replace(page, title=page.title or snippet.title, published=page.published or snippet.published)
+        return page, fetched.seconds
+
+    def _rank(self, source: Source) -> tuple[bool, bool]:
+        return bool(self.brief.since and not source.published), not is_on(source.url, self.brief.prefer_sites)
+
+
+def _distinct(hits: Sequence[Hit]) -> tuple[Hit, ...]:
+    found: dict[str, Hit] = {}
+    for hit in hits:
+        try:
+            url = address(hit.url)
+        except PageError:
+            continue
+        found.setdefault(url, replace(hit, url=url))
+    return tuple(found.values())

@@ -1,0 +1,83 @@
+"""The flow: research, draft, check, repair. Given the same journal, it gives the same version."""
+
+from collections.abc import Callable
+
+from byline.article import Problem
+from byline.checks import Checker
+from byline.draft import Draft
+from byline.errors import JobError
+from byline.events import Event
+from byline.job import Version
+from byline.newsroom.assignment import Assignment
+from byline.newsroom.edition import edition
+from byline.newsroom.judging import judge_on
+from byline.newsroom.proof import Proof
+from byline.newsroom.repair import Repair
+from byline.newsroom.reporter import Reporter
+from byline.newsroom.story import Story
+
+
+def write_version(assignment: Assignment) -> Version:
+    """A failure is a version too, with its cause and its cost, and never a body."""
+    story = Story(assignment)
+    try:
+        draft = Reporter(story).report()
+    except JobError as error:
+        return edition(story, "failed", problems=[Problem(error.kind, str(error))])
+    if not isinstance(draft, Draft):
+        return edition(story, draft)
+
+    if story.settings.is_extractive:
+        story.remark(story.templates("notes.extractive"))
+    if story.settings.checking == "off":
+        return edition(story, "unchecked", draft)
+
+    check = _checker(story)
+    best = _repaired(story, check(draft), check)
+    return edition(story, best.status, best)
+
+
+def _checker(story: Story) -> Callable[[Draft], Proof]:
+    """One checker serves every revision, and so judges only the sentences that changed."""
+    brief, ledger = story.brief, story.ledger
+    checker = Checker(
+        judge=judge_on(story.judge, story.budget.judge_meter, story.templates),
+        length=brief.length,
+        language=brief.language,
+        may_copy=story.settings.is_extractive,
+        today=brief.today,
+        topic=brief.topic,
+        own_checks=story.assignment.kit.checks,
+    )
+
+    def check(draft: Draft) -> Proof:
+        story.listener(Event("check"))
+        report = checker.check(draft, ledger.sources, ledger.calculations, ledger.addresses)
+        return Proof(draft, report, brief.length)
+
+    return check
+
+
+def _repaired(story: Story, proof: Proof, check: Callable[[Draft], Proof]) -> Proof:
+    """The best draft is kept, so a revision never makes things worse."""
+    best = proof
+    for _ in range(0 if story.settings.is_extractive else story.settings.max_revisions):
+        if not proof.can_be_mended:
+            break
+        if limit := story.budget.ends_repair(story.turn):
+            story.remark(f"Repair stopped at the limit of {limit}.")
+            break
+        story.listener(Event("revise", f"{sum(not each.is_advisory for each in proof.problems)} to mend"))
+        repair = Repair(story, proof)
+        try:
+            revised = repair.ask()
+        except JobError as error:
+            story.remark(f"The revision failed. {error}")
+            break
+        if revised:
+            proof = check(revised)
+            best = proof if proof.beats(best) else best
+        if repair.has_no_more and proof.has("length"):
+            story.remark("The sources hold no more, so the article stays short.")
+            break
+    return best
