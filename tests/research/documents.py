@@ -22,7 +22,8 @@ def html(paragraphs, title="Ferry news", head=""):
     body = "".join(f"<p>{paragraph}</p>\n" for paragraph in paragraphs)
     return (
         f"<!DOCTYPE html>\n<html><head>{head}<title>{title}</title></head>\n"
-        f'<body><nav><a href="/">Home</a></nav>\n<article>{body}</article>\n<footer>Privacy</footer></body></html>'
+        f'<body><nav><a href="/">Home</a></nav>\n<article>{body}</article>\n'
+        "<footer>Privacy</footer></body></html>"
     )
 
 

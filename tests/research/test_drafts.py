@@ -1,10 +1,10 @@
 from textwrap import wrap
 
 import pytest
-from research.documents import pdf, word
 
 from byline.errors import UsageError
 from byline.research.files import read_draft, read_file
+from research.documents import pdf, word
 
 FIRST = "The Harrow Point ferry carried 412,000 passengers in 2025, the most since the route opened [1]."
 SECOND = "A third boat comes in April [2][3]."

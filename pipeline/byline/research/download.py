@@ -5,15 +5,14 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
-from typing import Any
 from urllib.parse import urldefrag, urljoin, urlsplit
 
 import requests
 import urllib3
-from requests_hardened import Config, HTTPSession
 from requests_hardened.ip_filter import InvalidIPAddress
 
 from byline.errors import UsageError
+from byline.research.session import Session
 from byline.source import is_web
 
 AGENT = "byline"
@@ -67,7 +66,7 @@ def body_of(response: requests.Response, most: int, deadline: float) -> bytes:
 class Client:
     def __init__(self, allow_hosts: Iterable[str]) -> None:
         self._allowed = {_host_and_port(host) for host in allow_hosts}
-        self._user_agent = user_agent()
+        self._headers = {"User-Agent": user_agent()}
         # It logs each refusal, which we report ourselves.
         logging.getLogger("requests_hardened").setLevel(logging.ERROR)
 
@@ -81,16 +80,11 @@ class Client:
         """Follows no redirect and reads no body. Raises PageError, or TimeoutError at the deadline."""
         if (seconds := deadline - time.monotonic()) <= 0:
             raise TimeoutError
-        config = Config(
-            ip_filter_enable=not self.is_allowed(url),
-            ip_filter_allow_loopback_ips=False,
-            never_redirect=True,
-            default_timeout=(seconds, seconds),
-            user_agent_override=self._user_agent,
-        )
         try:
-            # Without an `auth`, requests would send passwords from ~/.netrc.
-            with _Session(config) as session, session.get(url, stream=True, auth=lambda sent: sent) as answer:
+            with (
+                Session(public_only=not self.is_allowed(url)) as session,
+                session.get(url, headers=self._headers, timeout=seconds, stream=True) as answer,
+            ):
                 yield answer
         except InvalidIPAddress as error:
             raise PageError(
@@ -106,12 +100,6 @@ class Client:
             raise PageError("not a valid address") from error
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
             raise PageError("the answer was cut off or garbled", passing=True) from error
-
-
-class _Session(HTTPSession):  # type: ignore[misc]  # It has no types.
-    def resolve_redirects(self, *args: Any, **kwargs: Any) -> Any:
-        # Even when it follows none, requests reads the whole body of a redirect, whatever its size.
-        return iter(())
 
 
 def _host_and_port(typed: str) -> tuple[str, int | None]:

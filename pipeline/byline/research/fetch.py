@@ -3,21 +3,21 @@
 import math
 import threading
 import time
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
-from functools import partial
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import PurePosixPath
 from typing import TypeVar
 from urllib.parse import urljoin, urlsplit
 
+import requests
 from protego import Protego
 
 from byline.research.download import AGENT, Client, PageError, address, body_of, redirect_of
 from byline.research.extraction import ENDINGS, Document, Unreadable, extract
 from byline.research.memo import Memo
-from byline.research.pace import Pace
+from byline.research.pace import Hosts
 from byline.source import Source, site_of
 from byline.threads import in_background
 
@@ -29,6 +29,7 @@ MOST_MB = 20
 MOST_SECONDS = 20
 MOST_REDIRECTS = 5
 _MOST_ROBOTS_BYTES = 500 * 1024  # RFC 9309 asks that this much be read.
+_LARGE_BYTES = 2 * 2**20
 _TRY_AGAIN_AFTER = 120  # Seconds.
 _KINDS = {
     "text/html": "html",
@@ -41,24 +42,22 @@ _KINDS = {
 }
 
 
-@dataclass(frozen=True)
-class _Host:
-    """One search's pages go out at once. A batch's wait their turn."""
-
-    pace: Pace = field(default_factory=lambda: Pace(0.25, burst=6))
-    connections: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(6))
-
-
 class Fetcher:
-    """Safe to share between threads, and between the jobs of a batch."""
+    """Safe to share between threads, and between the jobs of a batch.
 
-    def __init__(self, allow_hosts: Iterable[str] = (), seconds: float = MOST_SECONDS) -> None:
+    An allowed host is the user's own, so it is not paced without `pace_allowed`.
+    """
+
+    def __init__(
+        self, allow_hosts: Iterable[str] = (), seconds: float = MOST_SECONDS, pace_allowed: bool = False
+    ) -> None:
         self._client = Client(allow_hosts)
         self._seconds = seconds
         self._visits: Memo[Source | str | PageError] = Memo(_lifetime)
         self._robots: Memo[str | PageError] = Memo(_lifetime)
-        self._hosts: defaultdict[str, _Host] = defaultdict(_Host)
-        self._lock = threading.Lock()
+        self._hosts = Hosts(interval=0.25, at_once=6)
+        self._pace_allowed = pace_allowed
+        self._one_large_page = threading.Lock()
 
     def get(self, url: str) -> Source:
         deadline = time.monotonic() + self._seconds
@@ -95,7 +94,7 @@ class Fetcher:
     def _visit(self, url: str, deadline: float) -> Source | str:
         """The page, or the address that it redirects to."""
         rules = self._once(self._robots, urljoin(url, "/robots.txt"), self._read_robots, deadline)
-        if not Protego.parse(rules).can_fetch(url, AGENT):
+        if not _parsed(rules).can_fetch(url, AGENT):
             raise PageError("robots.txt forbids it")
         with self._turn(url), self._client.open(url, deadline) as response:
             if target := redirect_of(response):
@@ -104,16 +103,19 @@ class Fetcher:
                 raise PageError(f"HTTP {status}", passing=status in (408, 429) or status >= 500)
             content_type = response.headers.get("Content-Type", "")
             kind = _kind(content_type, url)
-            most = MOST_MB * 2**20
-            if (response.raw.length_remaining or 0) > most or len(
-                body := body_of(response, most, deadline)
-            ) > most:
-                raise PageError(f"over {MOST_MB} MB")
-        try:
-            source = extract(Document(body, url, content_type), "pdf" if body.startswith(b"%PDF-") else kind)
-        except Unreadable as error:
-            raise PageError(str(error)) from error
-        return replace(source, publisher=source.publisher or site_of(url))
+            body = _page_of(response, deadline)
+        return self._read(Document(body, url, content_type), kind, deadline)
+
+    def _read(self, document: Document, kind: str, deadline: float) -> Source:
+        # Parsed, a page takes some thirty times its size in memory.
+        with self._one_large_page if len(document.body) > _LARGE_BYTES else nullcontext():
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            try:
+                source = extract(document, "pdf" if document.body.startswith(b"%PDF-") else kind)
+            except Unreadable as error:
+                raise PageError(str(error)) from error
+        return replace(source, publisher=source.publisher or site_of(document.url))
 
     def _read_robots(self, url: str, deadline: float) -> str:
         """As RFC 9309 has it: a missing file allows everything, and a server's failure nothing."""
@@ -128,16 +130,23 @@ class Fetcher:
                 url = target
         return ""
 
-    @contextmanager
-    def _turn(self, url: str) -> Iterator[None]:
-        if self._client.is_allowed(url):
-            yield
-            return
-        with self._lock:
-            host = self._hosts[site_of(url)]
-        with host.connections:
-            host.pace.wait()
-            yield
+    def _turn(self, url: str) -> AbstractContextManager[None]:
+        is_own = self._client.is_allowed(url) and not self._pace_allowed
+        return nullcontext() if is_own else self._hosts.turn(site_of(url))
+
+
+@lru_cache(maxsize=16)
+def _parsed(robots: str) -> Protego:
+    return Protego.parse(robots)
+
+
+def _page_of(response: requests.Response, deadline: float) -> bytes:
+    most = MOST_MB * 2**20
+    if (response.raw.length_remaining or 0) <= most and len(
+        body := body_of(response, most, deadline)
+    ) <= most:
+        return body
+    raise PageError(f"over {MOST_MB} MB")
 
 
 def _lifetime(outcome: object) -> float:

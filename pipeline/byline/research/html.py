@@ -1,11 +1,13 @@
 """A page's main text, without its menus and comments."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date, timedelta
 from itertools import islice
 from urllib.parse import urldefrag, urljoin
 
+import requests  # noqa: F401 (It silences a warning about SOCKS that importing trafilatura sets off.)
 from lxml.html import HtmlElement
 from trafilatura import bare_extraction, load_html
 from trafilatura.settings import Document as Extracted
@@ -15,18 +17,28 @@ from byline.research.dates import read_date
 from byline.research.extraction import Document, Unreadable
 from byline.research.paragraphs import as_markdown, one_line
 from byline.source import Link, Source, is_web
-from byline.text.scripts import join
+from byline.text.passages import is_sentence
+from byline.text.scripts import UNSPACED, count_tokens, join
 
 _WHOLE_PAGE = re.compile(r"<(?:html|head|body)\b", re.IGNORECASE)
+_JAPANESE = f"[{UNSPACED}、。「」（）]"
+# A line break in the markup would become a space in the middle of a word.
+_WRAPPED_JAPANESE = re.compile(
+    rf"(<pre\b.*?(?:</pre>|$))|\n(?<={_JAPANESE}\n)[ \t]*(?={_JAPANESE})", re.I | re.S
+)
 _ANCHORS = "//a[@href][not(ancestor::nav or ancestor::footer)]"
 _MOST_LINKS = 1000
 _LONGEST_ANCHOR = 200
-_NOT_OF_A_DRAFT = "//head | //script | //style | //template | //nav | //body/footer | //rt | //rp | //del"
+_SHORTEST_PAGE = 50  # Tokens.
+_UNREAD = (
+    "//head | //script | //noscript | //style | //template | //nav | //body/footer | //rt | //rp | //del"
+)
 _BREAK = "\u2029"
 _BLOCKS = "p div br li dt dd tr caption blockquote pre section article header footer aside figcaption"
+# What goes before and after an element's text.
+_HEADINGS = {f"h{level}": (f"{_BREAK}{'#' * level} ", _BREAK) for level in range(1, 7)}
 _MARKUP = {
-    **dict.fromkeys(_BLOCKS.split(), (_BREAK, _BREAK)),
-    **{f"h{level}": (f"{_BREAK}{'#' * level} ", _BREAK) for level in range(1, 7)},
+    **dict.fromkeys([*_BLOCKS.split(), *_HEADINGS], (_BREAK, _BREAK)),
     **dict.fromkeys(("td", "th"), ("", " | ")),
 }
 
@@ -45,34 +57,54 @@ def read(document: Document) -> Source:
             "max_date": str(date.today() + timedelta(days=2)),  # In Japan it may be tomorrow already.
         },
     )
-    if not isinstance(page, Extracted):
-        raise Unreadable("no main text")
+    links = _links(tree, document.url)
+    if not isinstance(page, Extracted) or not page.text:
+        return _without_an_article(tree, document.url, links)
     return Source(
-        page.text or "",
+        page.text,
         title=page.title or "",
         publisher=page.sitename or "",
-        published=read_date(page.date),
-        links=_links(tree, document.url),
+        published=_published(page, document),
+        links=links,
     )
 
 
 def draft(document: Document) -> str:
     """Nothing is judged to be clutter here: a sentence left out would go unchecked."""
-    tree = _tree(document)
-    for element in tree.xpath(_NOT_OF_A_DRAFT):
+    return as_markdown(_blocks(_tree(document), _MARKUP | _HEADINGS))
+
+
+def _published(page: Extracted, document: Document) -> date | None:
+    """For want of a better one, trafilatura takes a date from the middle of a sentence."""
+    if not page.date:
+        return None
+    told = sum(line.count(page.date) for line in (page.text or "").splitlines() if is_sentence(line))
+    return None if told and told == document.body.count(page.date.encode()) else read_date(page.date)
+
+
+def _without_an_article(tree: HtmlElement, url: str, links: tuple[Link, ...]) -> Source:
+    """All that a front page or a bare list shows."""
+    title = tree.xpath("string(//title)")
+    text = "\n".join(_blocks(tree, _MARKUP))
+    # So little is a notice about scripts or cookies, and the search snippet says more.
+    if is_web(url) and count_tokens(one_line(text)) < _SHORTEST_PAGE:
+        raise Unreadable("no main text")
+    return Source(text, title=title, links=links)
+
+
+def _blocks(tree: HtmlElement, markup: Mapping[str, tuple[str, str]]) -> list[str]:
+    for element in tree.xpath(_UNREAD):
         element.drop_tree()
     for element in tree.iter("*"):
-        opening, closing = _MARKUP.get(element.tag, ("", ""))
+        opening, closing = markup.get(element.tag, ("", ""))
         element.text, element.tail = opening + (element.text or ""), closing + (element.tail or "")
-    return as_markdown(_without_wrapping(block) for block in tree.text_content().split(_BREAK))
-
-
-def _without_wrapping(block: str) -> str:
-    return join([line.strip() for line in block.splitlines()]).removesuffix("|")
+    blocks = tree.text_content().split(_BREAK)
+    return [join([line.strip() for line in block.splitlines()]).removesuffix("|") for block in blocks]
 
 
 def _tree(document: Document) -> HtmlElement:
     _, markup = html_to_unicode(document.content_type, document.body, url=document.url)
+    markup = _WRAPPED_JAPANESE.sub(r"\1", markup.replace("\r\n", "\n"))
     # It refuses a lone paragraph that does not say that it is HTML.
     if (tree := load_html(markup if _WHOLE_PAGE.search(markup) else f"<html><body>{markup}")) is None:
         raise Unreadable("no main text")

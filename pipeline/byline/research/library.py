@@ -98,7 +98,12 @@ class Library:
         if not given.is_dir():
             yield given
             return
-        for folder, inner, names in os.walk(given, onerror=note):
+        entered = set()
+        for folder, inner, names in os.walk(given, onerror=note, followlinks=True):
+            if (real := os.path.realpath(folder)) in entered:  # A link may lead back.
+                inner.clear()
+                continue
+            entered.add(real)
             inner[:] = sorted(name for name in inner if not name.startswith("."))
             yield from (Path(folder, name) for name in sorted(names) if not name.startswith(_HIDDEN))
 

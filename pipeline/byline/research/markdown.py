@@ -49,7 +49,7 @@ def draft(document: Document) -> str:
 
 
 def _fields_and_text(document: Document) -> tuple[dict[str, str], str]:
-    text = "\n".join(decode(document.body).splitlines())
+    text = "\n".join(decode(document).splitlines())
     if not (front := _FRONT_MATTER.match(text)):
         return {}, text
     fields = {key.lower(): value.strip().strip("\"'") for key, value in _FIELD.findall(front[2])}

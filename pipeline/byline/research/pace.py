@@ -2,6 +2,10 @@
 
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_HOSTS_TOLD_APART = 1024
 
 
 class Pace:
@@ -20,3 +24,21 @@ class Pace:
             self._next = turn + self._interval
         if turn > now:
             time.sleep(turn - now)
+
+
+class Hosts:
+    """Turns at each host. One search's pages go out at once, and a batch's wait."""
+
+    def __init__(self, interval: float, at_once: int) -> None:
+        self._interval = interval
+        self._at_once = at_once
+        self._queues: dict[int, tuple[threading.Semaphore, Pace]] = {}
+
+    @contextmanager
+    def turn(self, host: str) -> Iterator[None]:
+        # Now and then two hosts share a queue, which is only more polite, and a long batch does not grow.
+        fresh = threading.Semaphore(self._at_once), Pace(self._interval, burst=self._at_once)
+        connections, pace = self._queues.setdefault(hash(host) % _HOSTS_TOLD_APART, fresh)
+        with connections:
+            pace.wait()
+            yield

@@ -8,7 +8,8 @@ from byline.text.passages import is_sentence
 from byline.text.scripts import count_wide, join
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ud800-\udfff\ufeff\ufffe\uffff]")
-_SPACES = re.compile(r"[^\S\u3000]+")
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")  # In text saved from a terminal.
+_SPACES = re.compile(r"[^\S\u3000]{2,}|[^\S \u3000]")
 _NOTE = re.compile(r" ?\[(?:(?:note|注釈?) ?\d{1,3}|edit|citation needed|編集|要出典)\]")
 _MARK = re.compile(MARK)
 
@@ -27,7 +28,7 @@ def tidy(text: str) -> str:
 
 
 def visible(text: str) -> str:
-    return _INVISIBLE.sub("", text)
+    return _INVISIBLE.sub("", _COLOUR.sub("", text))
 
 
 def single_spaced(text: str) -> str:

@@ -9,6 +9,7 @@ from byline.research.extraction import Document, Unreadable
 from byline.research.paragraphs import as_markdown, unwrapped
 from byline.research.plaintext import heading_of
 from byline.source import Source
+from byline.text.scripts import count_wide
 
 _PDFIUM = threading.Lock()  # It is not thread-safe, even across documents.
 
@@ -43,5 +44,26 @@ def _open(body: bytes) -> pypdfium2.PdfDocument:
 
 def _lines(page: pypdfium2.PdfPage) -> list[str]:
     with closing(page), closing(page.get_textpage()) as text:
-        lines: list[str] = text.get_text_range().splitlines()
-        return lines
+        whole: str = text.get_text_range()
+        return _columns(page, text) if count_wide(whole) and _is_vertical(text) else whole.splitlines()
+
+
+def _is_vertical(text: pypdfium2.PdfTextPage) -> bool:
+    boxes = map(text.get_rect, range(text.count_rects()))
+    sizes = [(right - left, top - bottom) for left, bottom, right, top in boxes]
+    down = sum(height for width, height in sizes if height > 3 * width)
+    return bool(down > sum(width for width, _ in sizes))
+
+
+def _columns(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage) -> list[str]:
+    """In the order in which they were set. PDFium sorts them from the left, which reads backwards."""
+    columns: list[str] = []
+    last_left = last_right = 0.0
+    for run in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_TEXT], textpage=text):
+        left, _, right, _ = run.get_bounds()
+        if not columns or right < last_left or left > last_right:
+            columns.append("")
+            last_left, last_right = left, right
+        last_left, last_right = min(left, last_left), max(right, last_right)
+        columns[-1] += run.extract()
+    return columns

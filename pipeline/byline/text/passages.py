@@ -1,15 +1,20 @@
 """Cutting a source into passages, and choosing those worth a model's attention."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from byline.text.ranking import Index
-from byline.text.scripts import count_tokens
+from byline.text.scripts import KANJI, count_tokens
 from byline.text.sentences import sentence_spans
+from byline.text.terms import terms
+
+_Place = tuple[int, int]  # A page, and a position in it.
 
 _WHOLE_UP_TO = 600  # Tokens. A longer paragraph is cut between sentences,
 _PIECE = 250  # into pieces of about this many.
 _HEADING = 25
+_HALVED_AFTER = 300  # Tokens from a match.
+_KANJI = re.compile(f"[{KANJI}]")
 _ENDS_SENTENCE = re.compile(r"""[。．！？.!?]["'”’」』）)]*$""")
 
 
@@ -51,18 +56,39 @@ def _pieces(paragraph: str) -> Iterator[str]:
 def best_passages(pages: Sequence[Sequence[str]], query: str, budget: int) -> list[list[str]]:
     """Of each page's passages, those that best answer `query` within `budget` tokens, in page order."""
     places = [(page, position) for page, texts in enumerate(pages) for position in range(len(texts))]
-    scores = Index(text for texts in pages for text in texts).search(query)
-    ranked = [places[row] for row in scores]
+    costs = {(page, position): count_tokens(pages[page][position]) for page, position in places}
+    index = Index((text for texts in pages for text in texts), split=_terms_and_kanji)
+    scores = {places[row]: score for row, score in index.search(query).items()}
+    ranked = list(scores)
     best_of_page = {page: (page, position) for page, position in reversed(ranked)}
-    # Every page is heard once, and its opening says what it is about. Room left over goes to early passages.
+    # Every page is heard once, and its opening says what it is about.
     firsts = [best_of_page.get(page, (page, 0)) for page, texts in enumerate(pages) if texts]
     openings = [(page, 0) for page in sorted(best_of_page)]
-    rest = sorted(places, key=lambda place: place[1])
+    worth = _with_context(scores, costs)
+    rest = sorted(places, key=lambda place: (-worth[place], place[1]))
 
-    kept: set[tuple[int, int]] = set()
-    for page, position in dict.fromkeys([*ranked[:1], *firsts, *ranked[:3], *openings, *ranked, *rest]):
-        cost = count_tokens(pages[page][position])
-        if cost <= budget:
-            kept.add((page, position))
-            budget -= cost
+    kept: set[_Place] = set()
+    for place in dict.fromkeys([*ranked[:1], *firsts, *ranked[:3], *openings, *rest]):
+        if costs[place] <= budget:
+            kept.add(place)
+            budget -= costs[place]
     return [[text for at, text in enumerate(texts) if (page, at) in kept] for page, texts in enumerate(pages)]
+
+
+def _terms_and_kanji(text: str) -> list[str]:
+    """A kanji is close to a word's stem: by it, 値上げ finds 値を上げる."""
+    return terms(text) + _KANJI.findall(text)
+
+
+def _with_context(scores: Mapping[_Place, float], costs: Mapping[_Place, int]) -> dict[_Place, float]:
+    """A match lends worth to what stands near it, less with distance.
+
+    Many pages, Japanese ones above all, give each sentence a line. The next line names no subject and
+    matches no query, yet it is often the one with the figure or the reservation.
+    """
+    worth = {place: scores.get(place, 0.0) for place in costs}
+    for step, places in ((-1, list(costs)), (1, list(reversed(costs)))):
+        for page, position in places:
+            lent = worth.get((page, position + step), 0) * 0.5 ** (costs[page, position] / _HALVED_AFTER)
+            worth[page, position] = max(worth[page, position], lent)
+    return worth

@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from byline.text.terms import STOP_WORDS, terms
 
@@ -12,14 +12,15 @@ _MOST_QUERY_TERMS = 200
 class Index:
     """Texts to search, known by their position. Safe to share between threads."""
 
-    def __init__(self, texts: Iterable[str]) -> None:
+    def __init__(self, texts: Iterable[str], split: Callable[[str], list[str]] = terms) -> None:
+        self._split = split
         self._lock = threading.Lock()
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
         self._db.execute(
             "CREATE VIRTUAL TABLE texts USING fts5(terms, content='', tokenize='porter unicode61')"
         )
         # Split beforehand: none of FTS5's own tokenizers can match a two-character Japanese word.
-        rows = ((position, " ".join(terms(text))) for position, text in enumerate(texts))
+        rows = ((position, " ".join(split(text))) for position, text in enumerate(texts))
         self._db.executemany("INSERT INTO texts(rowid, terms) VALUES (?, ?)", rows)
 
     def __del__(self) -> None:
@@ -27,13 +28,13 @@ class Index:
 
     def search(self, query: str, limit: int = -1) -> dict[int, float]:
         """The score of each text that shares a term with `query`, best first."""
-        every = list(dict.fromkeys(terms(query)))
+        every = list(dict.fromkeys(self._split(query)))
         wanted = [term for term in every if term not in STOP_WORDS] or every
         if not wanted:
             return {}
-        # Quoted, a term is never FTS5 syntax. A lone kanji is found at the head of a pair.
+        # Quoted, a term is never FTS5 syntax. Among pairs, a lone kanji is found at the head of one.
         match = " OR ".join(
-            f'"{term}"*' if len(term) == 1 and not term.isascii() else f'"{term}"'
+            f'"{term}"*' if self._split is terms and len(term) == 1 and not term.isascii() else f'"{term}"'
             for term in wanted[:_MOST_QUERY_TERMS]
         )
         sql = "SELECT rowid, -rank FROM texts WHERE texts MATCH ? ORDER BY rank, rowid LIMIT ?"

@@ -1,0 +1,285 @@
+import gzip
+import ssl
+import threading
+import time
+import zlib
+from datetime import date
+from itertools import repeat
+from textwrap import wrap
+
+import pytest
+import trustme
+
+from byline.errors import UsageError
+from byline.research.download import address
+from byline.research.fetch import Fetcher, PageError
+from byline.source import Link
+from byline.testing.loopback import respond
+from byline.testing.web import Web
+from byline.threads import side_by_side
+from research.documents import ENGLISH, JAPANESE, html, pdf, word
+from research.servers import HTML, Scripted, Secure
+
+TEXT = "\n".join(ENGLISH)
+PAGE = html(ENGLISH).encode()
+OVERSIZED = b" " * (20 * 2**20 + 1)
+
+
+@pytest.fixture
+def web():
+    with Web() as web:
+        yield web
+
+
+@pytest.fixture
+def get():
+    return Fetcher(["127.0.0.1"]).get
+
+
+def note_of(get, url):
+    with pytest.raises(PageError) as raised:
+        get(url)
+    return str(raised.value)
+
+
+def redirect(web, path, to):
+    return web.serve(path, b"", 302, {"Location": to})
+
+
+def send_page(request):
+    respond(request, 200, PAGE, HTML)
+
+
+def test_a_page_becomes_a_source(web, get):
+    url = web.page("/ferry", TEXT, "A record year", date(2025, 1, 12), {"Timetable": "/times#spring"})
+    source = get(url)
+    assert source.text.removeprefix("A record year\n") == TEXT
+    assert (source.title, source.url, source.published) == ("A record year", url, date(2025, 1, 12))
+    assert source.links == (Link("Timetable", f"{web.url}/times"),)
+
+
+@pytest.mark.parametrize("encoding", ["Shift_JIS", "EUC-JP"])
+@pytest.mark.parametrize("told_in", ["header", "meta", "nothing"])
+def test_older_japanese_encodings(web, get, encoding, told_in):
+    body = html(JAPANESE, "最多を更新", f'<meta charset="{encoding}">' * (told_in == "meta")).encode(encoding)
+    content_type = "text/html" + f"; charset={encoding}" * (told_in == "header")
+    source = get(web.serve("/ニュース", body, headers={"Content-Type": content_type}))
+    assert (source.title, source.text.splitlines()) == ("最多を更新", JAPANESE)
+
+
+def test_shift_jis_includes_what_windows_added(web, get):
+    body = html([*JAPANESE, "①㈱みなと汽船の髙橋社長が会見した。"], head='<meta charset="Shift_JIS">')
+    url = web.serve("/news", body.encode("cp932"), headers={"Content-Type": "text/html"})
+    assert "①㈱みなと汽船の髙橋社長" in get(url).text
+
+
+@pytest.mark.parametrize(
+    ("path", "content_type", "body"),
+    [
+        ("/a", "application/pdf", pdf([line for text in JAPANESE for line in wrap(text, 30)])),
+        ("/b", "text/html", pdf(JAPANESE)),
+        ("/c.docx", "application/octet-stream", word(*JAPANESE)),
+        ("/d.md", "text/plain", "\n\n".join(f"*{text}*" for text in JAPANESE).encode()),
+        ("/e", "text/plain; charset=EUC-JP", "\n".join(JAPANESE).encode("euc-jp")),
+    ],
+    ids=["pdf", "mislabelled pdf", "docx", "markdown", "text"],
+)
+def test_documents_are_read_as_pages_are(web, get, path, content_type, body):
+    assert get(web.serve(path, body, headers={"Content-Type": content_type})).text.splitlines() == JAPANESE
+
+
+@pytest.mark.parametrize(
+    ("answer", "note"),
+    [
+        ({"body": PAGE, "status": 404}, "HTTP 404"),
+        ({"body": b""}, "no main text"),
+        ({"body": b"<html><body><div id=app></div><script>run()</script></body></html>"}, "no main text"),
+        (
+            {"body": b"GIF89a", "headers": {"Content-Type": "image/gif"}},
+            "not a page or a document (image/gif)",
+        ),
+        ({"body": b"%PDF-1.4 and no more"}, "damaged, or not a PDF"),
+        ({"body": PAGE, "headers": {"Content-Encoding": "gzip"}}, "the answer was cut off or garbled"),
+        ({"body": OVERSIZED}, "over 20 MB"),
+        ({"body": gzip.compress(OVERSIZED, 1), "headers": {"Content-Encoding": "gzip"}}, "over 20 MB"),
+    ],
+)
+def test_a_page_that_cannot_be_read_costs_a_note(web, get, answer, note):
+    assert note_of(get, web.serve("/page", **answer)) == note
+
+
+@pytest.mark.parametrize(("name", "compress"), [("gzip", gzip.compress), ("deflate", zlib.compress)])
+def test_a_compressed_page(web, get, name, compress):
+    assert get(web.serve("/page", compress(PAGE), headers={"Content-Encoding": name})).text == TEXT
+
+
+def test_a_server_that_has_gone(get):
+    with Web() as web:
+        get(web.page("/first", TEXT))
+    assert note_of(get, f"{web.url}/second") == "cannot connect"
+
+
+def test_half_a_page_is_not_a_page(get):
+    def hang_up(request):
+        respond(request, 200, PAGE, {**HTML, "Content-Length": str(2 * len(PAGE))})
+        request.close_connection = True
+
+    with Scripted(hang_up) as server:
+        assert note_of(get, server.url) == "the answer was cut off or garbled"
+
+
+def streaming(start, piece, pause=0):
+    def script(request):
+        request.wfile.write(start)
+        for each in repeat(piece):
+            request.wfile.write(each)
+            time.sleep(pause)
+
+    return Scripted(script)
+
+
+@pytest.mark.parametrize("start", [b"HTTP/1.1 200 OK\r\nX-Slow: ", b"HTTP/1.1 200 OK\r\n\r\n"])
+def test_a_trickle_does_not_outlast_the_time_limit(start):
+    with streaming(start, b"a", pause=0.02) as server:
+        assert note_of(Fetcher(["127.0.0.1"], seconds=0.2).get, server.url) == "not read within 0.2 s"
+
+
+def test_a_page_without_end(get):
+    with streaming(b"HTTP/1.1 200 OK\r\n\r\n", b" " * 2**16) as server:
+        assert note_of(get, server.url) == "over 20 MB"
+
+
+def test_the_body_of_a_redirect_is_not_read(web, get):
+    start = f"HTTP/1.1 302 Found\r\nLocation: {web.page('/ferry', TEXT)}\r\n\r\n".encode()
+    with streaming(start, b"a", pause=0.02) as server:
+        assert get(server.url).text == TEXT
+
+
+def test_five_redirects_are_followed_and_no_more(web, get):
+    hops = [web.page("/0", TEXT), *(redirect(web, f"/{n}", f"/{n - 1}") for n in range(1, 7))]
+    assert get(hops[5]).url == hops[0]
+    assert note_of(get, hops[6]) == "over 5 redirects"
+    assert note_of(get, redirect(web, "/loop", "/loop")) == "over 5 redirects"
+
+
+def test_a_redirect_in_japanese(web, get):
+    url = web.page("/記事", TEXT)
+    assert get(redirect(web, "/old", "/記事".encode().decode("latin-1"))).url == url
+
+
+@pytest.mark.parametrize("scheme", ["http", "https"])
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
+def test_loopback_is_refused_unless_allowed(web, scheme, host):
+    url = web.page("/ferry", TEXT).replace("http://127.0.0.1", f"{scheme}://{host}")
+    assert note_of(Fetcher().get, url) == f"private address; allow it with --allow-host {host}"
+    assert web.fetched == []
+
+
+@pytest.mark.parametrize("path", ["/out", "/robots.txt"])
+def test_an_allowed_host_cannot_redirect_to_one_that_is_not(web, path):
+    with Web() as intranet:
+        redirect(web, path, intranet.page("/salaries", TEXT))
+        assert note_of(Fetcher([web.url]).get, f"{web.url}/out").startswith("private address")
+        assert intranet.fetched == []
+
+
+def test_a_redirect_cannot_lead_to_a_file(web, get, tmp_path):
+    (tmp_path / "notes.txt").write_text(TEXT)
+    url = redirect(web, "/out", (tmp_path / "notes.txt").as_uri())
+    assert note_of(get, url) == "not an http or https address"
+
+
+@pytest.mark.parametrize(
+    ("url", "note"),
+    [
+        ("ferry news", "not an http or https"),
+        ("http://", "not a valid"),
+        ("http://[broken/", "not a valid"),
+        ("http://127.0.0.1:port/", "not a valid"),
+        ("http://me:secret@127.0.0.1/", "user name or password"),
+    ],
+)
+def test_what_is_not_an_address(url, note):
+    assert note in note_of(address, url)
+
+
+def test_a_mistyped_host_to_allow():
+    with pytest.raises(UsageError, match="--allow-host 'wiki:eighty'"):
+        Fetcher(["wiki:eighty"])
+
+
+def test_robots_txt_is_obeyed_at_every_hop(web, get):
+    web.serve("/robots.txt", b"\xef\xbb\xbfUser-agent: byline\nDisallow: /paid\nAllow: /paid/free$\n")
+    assert get(web.page("/paid/free", TEXT)).text == TEXT
+    assert note_of(get, web.page("/paid/story", TEXT)) == "robots.txt forbids it"
+    assert note_of(get, redirect(web, "/short", "/paid/other")) == "robots.txt forbids it"
+    assert web.fetched == ["/paid/free", "/short"]
+
+
+def test_a_failing_robots_txt_allows_nothing(web, get):
+    web.serve("/robots.txt", b"", 503)
+    assert note_of(get, web.page("/ferry", TEXT)) == "robots.txt cannot be read (HTTP 503)"
+    assert web.fetched == []
+
+
+def test_it_says_who_it_is_and_sends_no_saved_password(get, tmp_path, monkeypatch):
+    (tmp_path / "netrc").write_text("machine 127.0.0.1 login me password made-up")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    with Scripted(send_page) as server:
+        get(server.url)
+    [(_, headers, _)] = server.requests
+    assert headers["User-Agent"].startswith("byline/")
+    assert "Authorization" not in headers
+
+
+@pytest.mark.parametrize(
+    ("name", "is_trusted"), [("127.0.0.1", True), ("127.0.0.1", False), ("other.test", True)]
+)
+def test_https_needs_a_trusted_certificate_in_the_right_name(get, tmp_path, monkeypatch, name, is_trusted):
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert(name).configure_cert(context)
+    (authority if is_trusted else trustme.CA()).cert_pem.write_to_path(tmp_path / "authorities.pem")
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "authorities.pem"))
+    with Secure(send_page, context) as server:
+        if is_trusted and name == "127.0.0.1":
+            assert get(server.url).text == TEXT
+        else:
+            assert note_of(get, server.url).startswith("no secure connection")
+            assert server.requests == []
+
+
+def test_a_page_is_fetched_once_however_it_is_asked_for(web, get):
+    url = web.serve("/ferry", PAGE, delay=0.05)
+    asked = [url, f"{url}#fares", f" {url}", redirect(web, "/old", "/ferry")] * 4
+    assert {source.text for source in [*side_by_side(get, asked, 16), get(url)]} == {TEXT}
+    assert sorted(web.fetched) == ["/ferry", "/old"]
+
+
+def test_a_dead_page_is_asked_for_once(web, get):
+    assert [note_of(get, f"{web.url}/gone") for _ in range(2)] == ["HTTP 404"] * 2
+    assert web.fetched == ["/gone"]
+
+
+def test_a_page_that_was_down_is_tried_again_minutes_later(web, get, monkeypatch):
+    url = web.serve("/ferry", b"", 503)
+    assert note_of(get, url) == "HTTP 503"
+    web.serve("/ferry", PAGE)
+    assert note_of(get, url) == "HTTP 503"
+    clock = time.monotonic
+    monkeypatch.setattr(time, "monotonic", lambda: clock() + 300)
+    assert get(url).text == TEXT
+
+
+def test_six_pages_of_a_host_go_out_together_and_the_rest_wait():
+    together, arrivals = threading.Barrier(6), []
+
+    def meet(request):
+        arrivals.append(time.monotonic())
+        if len(arrivals) <= 6:
+            together.wait(10)
+        send_page(request)
+
+    with Scripted(meet) as server:
+        start = time.monotonic()
+        side_by_side(Fetcher([server.url], pace_allowed=True).get, [f"{server.url}/{n}" for n in range(8)])
+    assert arrivals[7] - start >= 0.5

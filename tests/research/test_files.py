@@ -1,0 +1,213 @@
+from datetime import date
+from textwrap import fill, wrap
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from byline.errors import UsageError
+from byline.research.dates import read_date
+from byline.research.extraction import READERS, Document, Unreadable, extract
+from byline.research.files import read_file
+from byline.research.paragraphs import tidy, unwrapped
+from byline.source import Link
+from byline.text.citations import cited
+from research.documents import ENGLISH, JAPANESE, html, pdf, word
+
+ACCENTED = [*ENGLISH, "The café’s owner, José Müller, called it “a good year” and paid £3."]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, content):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_file(tmp_path / name)
+
+    return read
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "NOTES.MD"])
+@pytest.mark.parametrize(
+    ("paragraphs", "encoding"),
+    [
+        *(
+            (JAPANESE, encoding)
+            for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "iso2022_jp")
+        ),
+        *((ACCENTED, encoding) for encoding in ("utf-8", "utf-16", "cp1252")),
+    ],
+)
+def test_text_as_people_save_it(read, name, paragraphs, encoding):
+    saved = "\n\n".join(fill(paragraph, 36) for paragraph in paragraphs).replace("\n", "\r\n")
+    assert read(name, saved.encode(encoding)).text.splitlines() == paragraphs
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "notes.md"])
+def test_what_a_terminal_or_an_export_leaves_behind(read, name):
+    assert read(name, f"\x1b[32m{ENGLISH[0]}\x1b[0m\0\n\n{ENGLISH[1]}\x1a").text.splitlines() == ENGLISH[:2]
+
+
+def test_a_file_is_known_by_its_heading_or_else_its_name(read):
+    assert read("a.txt", f"A record year\n\n{ENGLISH[0]}").title == "A record year"
+    source = read("港の記録.txt", JAPANESE[0])
+    assert (source.title, source.publisher) == ("港の記録", "港の記録.txt")
+
+
+def test_lists_and_tables_keep_their_lines(read):
+    lines = [
+        "Fares for the coming year, by kind of ticket",
+        "- single: $4.50",
+        "- return: $8",
+        "2024\t380",
+        "2025\t412",
+    ]
+    assert read("a.txt", "\n".join(lines)).text == "\n".join(lines).replace("\t", " ")
+
+
+def test_markdown_loses_its_markup(read):
+    source = read(
+        "a.md",
+        '---\ntitle: "Ferry: a record"\ndate: 2026-01-12\n---\n## Fares\n\n<!-- to do -->\n\n'
+        "It is ~~$5~~ **$4.50**, says [the port](https://port.test/).[^1]\n\n"
+        "これは**「重要」**です。\n\n| Year | Riders |\n|---|---|\n| 2025 | 412 |\n",
+    )
+    lines = ["Fares", "It is $4.50, says the port.", "これは「重要」です。", "Year | Riders", "2025 | 412"]
+    assert source.text.splitlines() == lines
+    assert (source.title, source.published) == ("Ferry: a record", date(2026, 1, 12))
+    assert source.links == (Link("the port", "https://port.test/"),)
+
+
+def test_a_page_loses_its_footnote_marks_and_furigana(read):
+    marked = (
+        JAPANESE[2].replace("桟橋", "<ruby>桟橋<rp>（</rp><rt>さんばし</rt><rp>）</rp></ruby>")
+        + "<sup>[3]</sup>"
+    )
+    assert read("a.html", html([*JAPANESE[:2], marked])).text.splitlines() == JAPANESE
+
+
+def test_wrapping_in_a_pages_source_does_not_show(read):
+    assert read("a.html", html(fill(text, 20) for text in JAPANESE)).text.splitlines() == JAPANESE
+    assert read("a.html", html(fill(text, 20) for text in ENGLISH)).text.splitlines() == ENGLISH
+
+
+def test_a_page_keeps_its_tables(read):
+    table = "<table><tr><th>Year</th><th>Riders</th></tr><tr><td>2025</td><td>412</td></tr></table>"
+    assert "2025 | 412" in read("a.html", html(ENGLISH).replace("</article>", f"{table}</article>")).text
+
+
+def test_a_date_in_the_story_is_not_the_date_of_the_page(read):
+    assert read("a.html", html([*ENGLISH, "The route opened on 2001-04-03, in the rain."])).published is None
+
+
+@pytest.mark.parametrize(
+    "dateline",
+    ['<p class="date">2025年1月12日</p>', '<time datetime="2025-01-12">Sunday</time>', "<p>2025-01-12</p>"],
+)
+def test_a_page_is_dated_by_its_dateline(read, dateline):
+    page = html(JAPANESE).replace("<article>", f"<article>{dateline}")
+    assert read("a.html", page).published == date(2025, 1, 12)
+
+
+def test_a_page_with_no_article_gives_what_it_shows(read):
+    page = '<html><title>Ports</title><ul><li><a href="/1">Harrow Point</a><li><a href="/2">Gull Bay</a></ul>'
+    assert read("a.html", page).text == "Harrow Point\nGull Bay"
+
+
+def test_word_reads_with_its_changes_accepted(read):
+    changed = (
+        '<w:p><w:r><w:t xml:space="preserve">The fare is </w:t></w:r><w:del><w:r><w:delText>$5</w:delText></w:r>'
+        "</w:del><w:ins><w:r><w:t>$4.50</w:t></w:r></w:ins><w:r><w:t>.</w:t></w:r></w:p>"
+    )
+    cells = "".join(f"<w:tc><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:tc>" for text in ("2025", "412"))
+    source = read("a.docx", word(("Fares", "Title"), changed, f"<w:tbl><w:tr>{cells}</w:tr></w:tbl>"))
+    assert (source.title, source.text) == ("Fares", "Fares\nThe fare is $4.50.\n2025 | 412")
+
+
+@pytest.mark.parametrize(
+    ("paragraphs", "width", "vertical"), [(ENGLISH, 50, False), (JAPANESE, 30, False), (JAPANESE, 30, True)]
+)
+def test_a_pdf_gives_back_its_paragraphs_in_order(read, paragraphs, width, vertical):
+    lines = [line for paragraph in paragraphs for line in wrap(paragraph, width)]
+    assert read("a.pdf", pdf(lines[:3], lines[3:], vertical=vertical)).text.splitlines() == paragraphs
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.txt", b"", "no main text"),
+        ("a.txt", bytes(range(256)) * 8, "not text"),
+        ("a.pdf", pdf([]), "needs OCR"),
+        ("a.pdf", b"Hello", "not a PDF"),
+        ("a.docx", word("Hello")[:2000], "damaged"),
+        ("a.xls", b"Hello", "ends in none of"),
+    ],
+    ids=["empty", "binary", "scan", "not pdf", "cut docx", "unknown"],
+)
+def test_a_file_that_cannot_be_read_is_named_with_the_cause(read, name, content, cause):
+    with pytest.raises(UsageError, match=f"{name}: .*{cause}"):
+        read(name, content)
+
+
+def test_a_missing_file(tmp_path):
+    with pytest.raises(UsageError, match="no such file"):
+        read_file(tmp_path / "a.txt")
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "2026-01-12T09:00:00Z",
+        "2026/1/12",
+        "２０２６年１月１２日",
+        "20260112",
+        "Mon, 12 Jan 2026",
+        "January 12th, 2026",
+    ],
+)
+def test_dates(written):
+    assert read_date(written) == date(2026, 1, 12)
+
+
+@pytest.mark.parametrize("written", [None, "yesterday", "01/02/2026", "2026-02-30"])
+def test_a_doubtful_date_is_no_date(written):
+    assert read_date(written) is None
+
+
+SCRAPS = [
+    "[",
+    "]",
+    "1",
+    "【",
+    "】",
+    ",",
+    " ",
+    "\n",
+    "\u200b",
+    "a",
+    "港",
+    "。",
+    "- ",
+    "# ",
+    "<p>",
+    "[edit]",
+    "|",
+]
+texts = st.lists(st.sampled_from(SCRAPS), max_size=40).map("".join)
+
+
+@given(texts)
+def test_no_source_holds_what_looks_like_a_citation(text):
+    assert cited(tidy(text)) == []
+
+
+@given(texts)
+def test_unwrapping_loses_no_character(text):
+    assert "".join(unwrapped(text.splitlines()).split()) == "".join(text.split())
+
+
+@given(st.binary(max_size=100) | texts.map(str.encode), st.sampled_from(list(READERS)))
+def test_any_bytes_give_text_or_a_cause(body, kind):
+    try:
+        assert extract(Document(body, "file:///a"), kind).text.strip()
+    except Unreadable as error:
+        assert "Error" not in str(error)
