@@ -1,6 +1,8 @@
-"""Two articles about a town that does not exist."""
+"""Articles about a town that does not exist."""
 
 from datetime import date
+
+import pytest
 
 from byline.article import DOUBTFUL, Article, Claim, Evidence, Measure, Problem, Reference, Step, Usage
 from byline.text.citations import cited
@@ -112,4 +114,21 @@ JAPANESE = article_of(
         source(1, "https://shimpo.example/記事/1", "電動フェリー導入を可決", publisher="架空新報"),
         source(2, "file:///home/desk/private/%E8%A8%88%E7%94%BB.pdf", "新船建造計画", published=None),
     ),
+)
+
+BOTH = [pytest.param(ENGLISH, id="en"), pytest.param(JAPANESE, id="ja")]
+
+MARKUP = (
+    "</title></script><script>document.title='ran'</script><img src=x onerror=\"document.title='ran'\"> "
+    "![p](https://pictures.example/p.png) [j](javascript:alert(1)) {{ 7*7 }} \x00\x1b[31m\ud800"
+)
+MARKED_UP = article_of(
+    f"It sank [1]. Doubt {MARKUP}\n\n<iframe src=https://frames.example></iframe>\n\n<style>*{{color:red}}</style>",
+    title=MARKUP,
+    findings={"Doubt": ("unsupported", MARKUP, (Evidence(1, "<img src=x", MARKUP),))},
+    sources=(
+        source(1, "javascript:alert(1)", MARKUP, publisher=MARKUP),
+        source(2, 'https://user:secret@a.example/"><img src=x>', MARKUP),
+    ),
+    problems=(Problem("judge", MARKUP), Problem("note", MARKUP)),
 )

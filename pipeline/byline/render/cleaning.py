@@ -28,9 +28,14 @@ def one_line(text: str) -> str:
     return re.sub(r"[^\S\u3000]+", " ", printable(text)).strip()
 
 
+def without_file_addresses(text: str) -> str:
+    """Each `file:` address comes out as the file's name."""
+    return _FILE_URI.sub(lambda uri: printable(site_of(uri[0])), text)
+
+
 def without_folders(message: str) -> str:
     """Each absolute path comes out as the file's name."""
-    return _FOLDERS.sub("", _FILE_URI.sub(lambda uri: site_of(uri[0]), message))
+    return _FOLDERS.sub("", without_file_addresses(message))
 
 
 def link_to(url: str) -> str:

@@ -51,7 +51,7 @@ def _set_language(document: Document, language: str) -> None:
 def _set_styles(document: Document) -> None:
     styles = document.styles
     styles["Normal"].paragraph_format.line_spacing = 1.2
-    for name, size in {"Title": 22, "Heading 1": 14, "Heading 2": 12, "Heading 3": 11}.items():
+    for name, size in {"Title": 20, "Heading 1": 14, "Heading 2": 12, "Heading 3": 11}.items():
         styles[name].font.size, styles[name].font.color.rgb = Pt(size), _INK
         styles[name].paragraph_format.space_after = Pt(size // 2)
     styles["Quote"].paragraph_format.left_indent = Pt(18)

@@ -1,11 +1,18 @@
 """What a reader is shown of an article, decided once for every format but JSON."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 
 from byline.article import DOUBTFUL, Article, Citations, Claim, Problem, Reference, Status
-from byline.render.cleaning import edited, link_to, one_line, printable, without_folders
+from byline.render.cleaning import (
+    edited,
+    link_to,
+    one_line,
+    printable,
+    without_file_addresses,
+    without_folders,
+)
 from byline.render.labels import Labels, labels_for
 from byline.source import site_of
 from byline.text.citations import cited, without_citations
@@ -91,8 +98,9 @@ class Edition:
 def edition_of(article: Article, citations: Citations) -> Edition:
     is_clean = citations == "none"
     labels = labels_for(article.language)
-    edit: Callable[[str], str] = (lambda text: without_citations(printable(text))) if is_clean else printable
-    shown = edited(article, edit)
+    shown = edited(article, lambda text: without_file_addresses(printable(text)))
+    if is_clean:
+        shown = edited(shown, without_citations)
     text = {"paused": shown.summary, "failed": "", "skipped": ""}.get(article.status, shown.body)
     # A draft with no marks cites nothing, yet its evidence comes from somewhere.
     used = set(cited(text)) or {evidence.source for claim in article.claims for evidence in claim.evidence}
@@ -120,7 +128,14 @@ def edition_of(article: Article, citations: Citations) -> Edition:
 
 
 def _other_problems(article: Article) -> list[Problem]:
-    return [problem for problem in article.problems if problem.kind not in DOUBTFUL]
+    """Each doubtful sentence is a problem too. Any more of that kind are about the title."""
+    doubts = [claim.text for claim in article.claims if claim.verdict in DOUBTFUL]
+    has_more = sum(problem.kind in DOUBTFUL for problem in article.problems) > len(doubts)
+    return [
+        problem
+        for problem in article.problems
+        if problem.kind not in DOUBTFUL or (has_more and not problem.message.startswith(tuple(doubts)))
+    ]
 
 
 def _tidied(claim: Claim) -> Claim:
@@ -133,9 +148,9 @@ def _message(text: str) -> str:
 
 
 def _listing(source: Reference, labels: Labels) -> Listing:
-    site = one_line(site_of(source.url))
+    site = _message(site_of(source.url))
     name = _message(source.title) or site or labels["source"].format(source.id)
-    publisher = one_line(source.publisher) or site
+    publisher = _message(source.publisher) or site
     details = [
         publisher if publisher != name else "",
         source.published.isoformat() if source.published else labels["undated"],

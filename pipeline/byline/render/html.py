@@ -29,7 +29,7 @@ def render(article: Article, citations: Citations) -> str:
         edition,
         style=style,
         script=script,
-        # Escaping keeps foreign text inert. Should it ever fail, the browser still runs and loads nothing else.
+        # Should escaping ever fail, the browser still runs and loads nothing but our own.
         policy=f"default-src 'none'; base-uri 'none'; form-action 'none'; "
         f"style-src {_digest(style)}; script-src {_digest(script)}",
         length=edition.labels[article.length.unit].format(article.length.actual),

@@ -19,7 +19,7 @@ from byline.render.slides import Slide, line_starts, row_height
 _COVER, _POINTS, _TITLE_ONLY = 0, 1, 5  # Layouts of python-pptx's template.
 _LEFT, _TOP = 60, 125
 _TITLE_HEIGHT, _COVER_HEIGHT = 80, 220
-_WARNING = RGBColor(0xA8, 0x2A, 0x18)
+_NAVY, _WHITE, _WARNING = map(RGBColor.from_string, ("17365D", "FFFFFF", "A82A18"))
 
 
 class Deck:
@@ -40,10 +40,15 @@ class Deck:
             self._write(line, [Run(subtitle)], slides.SIZE, slides.PITCH)
         else:
             page.shapes.element.remove(page.placeholders[1].element)
+        page.background.fill.solid()
+        page.background.fill.fore_color.rgb = _NAVY
+        for shape in page.placeholders:
+            _colour(shape, _WHITE)
 
     def add(self, title: str, slide: Slide, notes: str) -> None:
         layout = _POINTS if slide.points else _TITLE_ONLY
         page = self._add_page(layout, title, notes, largest=28, height=_TITLE_HEIGHT)
+        _colour(page.shapes.title, _NAVY)
         if slide.table:
             self._add_table(page, slide.table)
         for at, point in enumerate(slide.points):
@@ -56,6 +61,7 @@ class Deck:
     def _widen(self) -> None:
         """The template is 4:3."""
         self._file.slide_width, self._file.slide_height = Pt(960), Pt(540)
+        self._file.element.sldSz.attrib.pop("type", None)
         master, layouts = self._file.slide_master, self._file.slide_layouts
         for shape in [shape for page in (master, *layouts) for shape in page.placeholders]:
             if shape.element.spPr.xfrm is not None:
@@ -127,3 +133,8 @@ class Deck:
                     font.name = "Courier New"
                 if run.link:
                     words.hyperlink.address = run.link
+
+
+def _colour(shape: Any, colour: RGBColor) -> None:
+    for run in shape.text_frame.paragraphs[0].runs:
+        run.font.color.rgb = colour

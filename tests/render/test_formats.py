@@ -1,0 +1,172 @@
+"""What holds in every format."""
+
+import json
+import subprocess
+import sys
+from dataclasses import replace
+from email import message_from_bytes, policy
+from io import BytesIO
+from pathlib import Path
+from xml.etree import ElementTree
+from zipfile import ZipFile
+
+import pytest
+from markdown_it import MarkdownIt
+from render.samples import BOTH, ENGLISH, JAPANESE, MARKED_UP, article_of, source, supported
+
+from byline.article import Problem
+from byline.errors import UsageError
+from byline.render import FORMATS, format_for, is_binary, to_bytes
+from byline.render.labels import labels_for
+
+every_format = pytest.mark.parametrize("format", FORMATS)
+for_readers = pytest.mark.parametrize("format", [format for format in FORMATS if format != "json"])
+
+
+def contents(article, format, citations="numbers"):
+    """All the text in the file, whether it shows or not."""
+    data = to_bytes(article, format, citations)
+    if is_binary(format):
+        archive = ZipFile(BytesIO(data))
+        parts = [name for name in archive.namelist() if name.endswith((".xml", ".rels"))]
+        return "".join(archive.read(name).decode() for name in parts)
+    if format == "eml":
+        message = message_from_bytes(data, policy=policy.default)
+        return "".join(part.get_content() for part in message.iter_parts())
+    return data.decode()
+
+
+@for_readers
+def test_a_reader_gets_cited_sources_and_nothing_private(format):
+    article = replace(
+        ENGLISH,
+        body=ENGLISH.body + "\n\nSee file:///home/desk/private/plan.pdf.",
+        problems=(Problem("docs", "Cannot read /home/desk/private/my notes/a.pdf."),),
+    )
+    text = contents(article, format)
+    assert "https://gazette.example/ferry" in text and "The ferry plan" in text
+    for hidden in ("unused.example", "Seen and not cited", "RAW OBSERVATION", "/home/desk"):
+        assert hidden not in text
+
+
+@for_readers
+@pytest.mark.parametrize("article", BOTH)
+def test_clean_copy_has_no_marks_sources_or_findings(article, format):
+    text = contents(article, format, "none")
+    assert article.title in text and "240" in text
+    for hidden in ("[1]", "[2]", article.sources[0].title, "140人", "140 passengers"):
+        assert hidden not in text
+
+
+@every_format
+@pytest.mark.parametrize("citations", ["numbers", "none"])
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize("status", ["failed", "paused", "skipped"])
+def test_a_job_with_no_article_says_why(status, language, citations, format):
+    article = article_of(
+        "",
+        status=status,
+        language=language,
+        summary="The vote passed [1]." if status == "paused" else "",
+        sources=(source(cited=False),),
+        problems=(Problem("cause", "The cause is this."),),
+    )
+    text = contents(article, format, citations)
+    assert (status if format in ("json", "xml") else labels_for(language)[f"{status}_means"]) in text
+    assert "The cause is this." in text
+    assert ("The vote passed" in text) == (status == "paused")
+    if format != "json":
+        assert ("Ferry vote" in text) == (status == "paused" and citations == "numbers")
+
+
+@every_format
+def test_a_digest_says_that_it_is_one_even_as_clean_copy(format):
+    assert "No language model wrote it" in contents(replace(ENGLISH, model="extractive"), format, "none")
+
+
+@for_readers
+def test_a_draft_with_no_marks_lists_the_sources_of_its_evidence(format):
+    findings = {"sank": supported(1, "sank", "The boat sank.")}
+    assert "Ferry vote" in contents(
+        article_of("It sank.", findings=findings, sources=(source(cited=False),)), format
+    )
+
+
+@for_readers
+def test_markup_and_control_characters_stay_out(format):
+    text = contents(MARKED_UP, format)
+    if format == "eml":
+        text = text[text.index("<!doctype") :]  # In the plain part, a tag is only text.
+    assert "It sank" in text
+    for hidden in ("<img", "<iframe", "\x00", "\x1b", "secret", '="javascript:'):
+        assert hidden not in text
+
+
+def test_a_markdown_viewer_finds_nothing_to_run_or_load():
+    page = MarkdownIt("commonmark").render(MARKED_UP.render())
+    assert not any(tag in page for tag in ("<img", "<script", "<iframe", "<style"))
+
+
+@for_readers
+def test_a_doubt_about_no_sentence_is_shown_too(format):
+    article = replace(ENGLISH, problems=(*ENGLISH.problems, Problem("unsupported", "The title is wrong.")))
+    assert ("The title is wrong." in contents(article, format)) == (format != "xml")
+
+
+def test_markdown_names_each_doubt_with_its_reason():
+    assert (
+        "## To review\n\n- The boat will seat 240 passengers and carry 30 bicycles.\n"
+        "  - Unsupported: Source 2 gives 140 passengers, not 240.\n"
+    ) in ENGLISH.render()
+
+
+@pytest.mark.parametrize("citations", ["numbers", "none"])
+def test_json_claims_point_into_the_body(citations):
+    record = json.loads(JAPANESE.render("json", citations))
+    assert [record["body"][c["start"] : c["end"]] for c in record["claims"]] == [
+        c["text"] for c in record["claims"]
+    ]
+    assert ("[1]" in record["body"]) == (citations == "numbers")
+
+
+def test_xml_holds_the_title_and_body():
+    root = ElementTree.fromstring(JAPANESE.render("xml"))
+    assert (root.tag, root.findtext("title"), root.findtext("body")) == (
+        "article",
+        JAPANESE.title,
+        JAPANESE.body,
+    )
+
+
+def test_both_languages_have_every_label():
+    assert labels_for("ja").keys() == labels_for("en").keys()
+
+
+def test_the_ending_picks_the_format_unless_one_is_asked_for():
+    assert [format_for(Path(name), None) for name in ("a.DOCX", "a.htm", "a.txt")] == ["docx", "html", "md"]
+    assert format_for(Path("a.docx"), "json") == "json"
+    with pytest.raises(UsageError, match="Choose one of md, html"):
+        format_for(None, "pdf")
+    with pytest.raises(UsageError, match="Save it to a file"):
+        ENGLISH.render("docx")
+
+
+def test_a_missing_extra_names_its_install_command(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "pptx", None)
+    with pytest.raises(UsageError, match=r'pip install "\.\[pptx\]"'):
+        ENGLISH.save(tmp_path / "a.pptx")
+    assert not list(tmp_path.iterdir())
+
+
+def test_saving_makes_folders_and_keeps_a_link(tmp_path):
+    real = ENGLISH.save(tmp_path / "new" / "a.md")
+    (tmp_path / "link.md").symlink_to(real)
+    JAPANESE.save(tmp_path / "link.md")
+    assert real.read_text("utf-8") == JAPANESE.render()
+    with pytest.raises(UsageError, match="Cannot write"):
+        ENGLISH.save(tmp_path / "new")
+
+
+def test_a_format_loads_its_library_only_when_used():
+    code = "import sys, byline.render.md; print({'docx', 'pptx', 'jinja2'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
