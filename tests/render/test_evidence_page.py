@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+
 from render.samples import BOTH, ENGLISH, MARKED_UP, article_of, source
 
 playwright = pytest.importorskip("playwright.sync_api")

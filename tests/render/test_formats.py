@@ -12,12 +12,12 @@ from zipfile import ZipFile
 
 import pytest
 from markdown_it import MarkdownIt
-from render.samples import BOTH, ENGLISH, JAPANESE, MARKED_UP, article_of, source, supported
 
 from byline.article import Problem
 from byline.errors import UsageError
 from byline.render import FORMATS, format_for, is_binary, to_bytes
 from byline.render.labels import labels_for
+from render.samples import BOTH, ENGLISH, JAPANESE, MARKED_UP, article_of, source, supported
 
 every_format = pytest.mark.parametrize("format", FORMATS)
 for_readers = pytest.mark.parametrize("format", [format for format in FORMATS if format != "json"])

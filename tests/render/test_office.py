@@ -10,9 +10,9 @@ import docx
 import pptx
 import pypdfium2
 import pytest
-from render.samples import BOTH, ENGLISH, JAPANESE, KOURO, VOTE, article_of, source
 
 from byline.render import to_bytes
+from render.samples import BOTH, ENGLISH, JAPANESE, KOURO, VOTE, article_of, source
 
 TABLE = "| Boat | Seats |\n|---|---|\n| Marigold | 90 [1] |"
 

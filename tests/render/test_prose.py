@@ -1,9 +1,9 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from render.samples import article_of
 
 from byline.render.prose import blocks_of
+from render.samples import article_of
 
 
 def runs_of(blocks):

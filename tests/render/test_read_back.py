@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from render.samples import ENGLISH, JAPANESE, article_of, source
 
 from byline.article import Problem
 from byline.draft import Draft
 from byline.render.md import read_back
+from render.samples import ENGLISH, JAPANESE, article_of, source
 
 
 @pytest.mark.parametrize("article", [ENGLISH, JAPANESE], ids=["en", "ja"])
