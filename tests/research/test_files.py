@@ -1,5 +1,6 @@
 from datetime import date
 from textwrap import fill, wrap
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given
@@ -30,10 +31,7 @@ def read(tmp_path):
 @pytest.mark.parametrize(
     ("paragraphs", "encoding"),
     [
-        *(
-            (JAPANESE, encoding)
-            for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "iso2022_jp")
-        ),
+        *((JAPANESE, encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp")),
         *((ACCENTED, encoding) for encoding in ("utf-8", "utf-16", "cp1252")),
     ],
 )
@@ -45,6 +43,18 @@ def test_text_as_people_save_it(read, name, paragraphs, encoding):
 @pytest.mark.parametrize("name", ["notes.txt", "notes.md"])
 def test_what_a_terminal_or_an_export_leaves_behind(read, name):
     assert read(name, f"\x1b[32m{ENGLISH[0]}\x1b[0m\0\n\n{ENGLISH[1]}\x1a").text.splitlines() == ENGLISH[:2]
+
+
+def test_letters_that_a_mac_took_apart(read):
+    text = "José がパンを買った。"
+    assert read("a.txt", normalize("NFD", text) + "\ufa19田").text == f"{text}\ufa19田"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("naïve café costs €5.", "utf-8"), ("売上は3億円。", "cp932")]
+)
+def test_a_few_words_are_enough(read, text, encoding):
+    assert read("a.txt", text.encode(encoding)).text == text
 
 
 def test_a_file_is_known_by_its_heading_or_else_its_name(read):
@@ -101,7 +111,12 @@ def test_a_date_in_the_story_is_not_the_date_of_the_page(read):
 
 @pytest.mark.parametrize(
     "dateline",
-    ['<p class="date">2025年1月12日</p>', '<time datetime="2025-01-12">Sunday</time>', "<p>2025-01-12</p>"],
+    [
+        '<p class="date">2025年1月12日</p>',
+        "<p>令和７年１月12日（日）</p>",
+        '<time datetime="2025-01-12">Sunday</time>',
+        "<p>2025-01-12</p>",
+    ],
 )
 def test_a_page_is_dated_by_its_dateline(read, dateline):
     page = html(JAPANESE).replace("<article>", f"<article>{dateline}")
@@ -115,7 +130,8 @@ def test_a_page_with_no_article_gives_what_it_shows(read):
 
 def test_word_reads_with_its_changes_accepted(read):
     changed = (
-        '<w:p><w:r><w:t xml:space="preserve">The fare is </w:t></w:r><w:del><w:r><w:delText>$5</w:delText></w:r>'
+        '<w:p><w:r><w:t xml:space="preserve">The fare is </w:t></w:r>'
+        "<w:del><w:r><w:delText>$5</w:delText></w:r>"
         "</w:del><w:ins><w:r><w:t>$4.50</w:t></w:r></w:ins><w:r><w:t>.</w:t></w:r></w:p>"
     )
     cells = "".join(f"<w:tc><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:tc>" for text in ("2025", "412"))
@@ -136,12 +152,13 @@ def test_a_pdf_gives_back_its_paragraphs_in_order(read, paragraphs, width, verti
     [
         ("a.txt", b"", "no main text"),
         ("a.txt", bytes(range(256)) * 8, "not text"),
+        ("a.txt", JAPANESE[0].encode("iso2022_jp"), "save it as UTF-8"),
         ("a.pdf", pdf([]), "needs OCR"),
         ("a.pdf", b"Hello", "not a PDF"),
         ("a.docx", word("Hello")[:2000], "damaged"),
         ("a.xls", b"Hello", "ends in none of"),
     ],
-    ids=["empty", "binary", "scan", "not pdf", "cut docx", "unknown"],
+    ids=["empty", "binary", "old mail", "scan", "not pdf", "cut docx", "unknown"],
 )
 def test_a_file_that_cannot_be_read_is_named_with_the_cause(read, name, content, cause):
     with pytest.raises(UsageError, match=f"{name}: .*{cause}"):

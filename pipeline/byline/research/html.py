@@ -26,6 +26,9 @@ _JAPANESE = f"[{UNSPACED}、。「」（）]"
 _WRAPPED_JAPANESE = re.compile(
     rf"(<pre\b.*?(?:</pre>|$))|\n(?<={_JAPANESE}\n)[ \t]*(?={_JAPANESE})", re.I | re.S
 )
+_DATELINE = re.compile(
+    r"(?:(?:公開|掲載|発表)日?[：: ]*)?" r"(?:令和.\d?|\d{4})年\d\d?月\d\d?日(?:[(（].[)）])?[\d:時分 ]*"
+)
 _ANCHORS = "//a[@href][not(ancestor::nav or ancestor::footer)]"
 _MOST_LINKS = 1000
 _LONGEST_ANCHOR = 200
@@ -75,11 +78,14 @@ def draft(document: Document) -> str:
 
 
 def _published(page: Extracted, document: Document) -> date | None:
-    """For want of a better one, trafilatura takes a date from the middle of a sentence."""
-    if not page.date:
-        return None
-    told = sum(line.count(page.date) for line in (page.text or "").splitlines() if is_sentence(line))
-    return None if told and told == document.body.count(page.date.encode()) else read_date(page.date)
+    lines = (page.text or "").splitlines()
+    if page.date:
+        # For want of a better one, trafilatura takes a date from the middle of a sentence.
+        told = sum(line.count(page.date) for line in lines if is_sentence(line))
+        if not told or told != document.body.count(page.date.encode()):
+            return read_date(page.date)
+    # Nor does it read a Japanese dateline.
+    return next((read_date(line) for line in lines[:3] if _DATELINE.fullmatch(line.strip())), None)
 
 
 def _without_an_article(tree: HtmlElement, url: str, links: tuple[Link, ...]) -> Source:

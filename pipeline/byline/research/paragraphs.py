@@ -1,6 +1,7 @@
 """Source text, a paragraph a line."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
 from byline.text.citations import MARK, without_citations
@@ -9,6 +10,7 @@ from byline.text.scripts import count_wide, join
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ud800-\udfff\ufeff\ufffe\uffff]")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")  # In text saved from a terminal.
+_ACCENTED = re.compile(".[\u0300-\u036f\u3099\u309a]+")
 _SPACES = re.compile(r"[^\S\u3000]{2,}|[^\S \u3000]")
 _NOTE = re.compile(r" ?\[(?:(?:note|注釈?) ?\d{1,3}|edit|citation needed|編集|要出典)\]")
 _MARK = re.compile(MARK)
@@ -28,7 +30,11 @@ def tidy(text: str) -> str:
 
 
 def visible(text: str) -> str:
-    return _INVISIBLE.sub("", _COLOUR.sub("", text))
+    text = _INVISIBLE.sub("", _COLOUR.sub("", text)).replace("\xa0", " ")
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    # A Mac may save が as two characters. NFC on the whole text would also respell some names in kanji.
+    return _ACCENTED.sub(lambda letter: unicodedata.normalize("NFC", letter[0]), text)
 
 
 def single_spaced(text: str) -> str:

@@ -1,6 +1,8 @@
 """Plain text."""
 
-from charset_normalizer import from_bytes
+import re
+
+from w3lib.encoding import html_to_unicode
 
 from byline.research.extraction import Document, Unreadable
 from byline.research.paragraphs import one_line, unwrapped, visible
@@ -8,18 +10,9 @@ from byline.source import Source
 from byline.text.passages import is_sentence
 from byline.text.scripts import count_tokens
 
-# Given every encoding to choose from, it takes £3 in an English file for the Polish Ł3.
-_ENCODINGS = [
-    "utf_8",
-    "utf_16",
-    "utf_16_le",
-    "utf_16_be",
-    "utf_32",
-    "cp932",
-    "euc_jp",
-    "iso2022_jp",
-    "cp1252",
-]
+_NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1a\ufffd]")
+_ISO_2022_JP = "\x1b$B"
+_SAMPLE = 4096
 _LONGEST_TITLE = 60  # Tokens.
 
 
@@ -33,9 +26,12 @@ def draft(document: Document) -> str:
 
 
 def decode(document: Document) -> str:
-    if (match := from_bytes(document.body, cp_isolation=_ENCODINGS).best()) is None:
-        raise Unreadable("not text in Unicode or in a Japanese or Western encoding")
-    return visible(str(match))
+    """As a browser would: it errs less than charset_normalizer on a few paragraphs of prose."""
+    _, text = html_to_unicode(document.content_type, document.body, url=document.url)
+    sample = text[:_SAMPLE]
+    if len(_NOT_TEXT.findall(sample)) > max(8, len(sample) // 20) or _ISO_2022_JP in sample:
+        raise Unreadable("not text, or in a rare encoding; save it as UTF-8")
+    return visible(text)
 
 
 def heading_of(text: str) -> str:

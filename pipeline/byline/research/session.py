@@ -22,9 +22,11 @@ class Session(requests.Session):
         super().__init__()
         # Without an `auth`, requests would send passwords from ~/.netrc.
         self.auth = lambda request: request
-        self.mount("https://", _PublicHttps(is_https_proto=True) if public_only else _Https())
         if public_only:
             self.mount("http://", IPFilterAdapter(is_https_proto=False))
+            self.mount("https://", _PublicHttps(is_https_proto=True))  # type: ignore[call-arg]
+        else:
+            self.mount("https://", _Https())
 
     def resolve_redirects(self, *args: Any, **kwargs: Any) -> Any:
         # Even when it follows none, requests reads the whole body of a redirect, whatever its size.

@@ -87,7 +87,7 @@ def _with_context(scores: Mapping[_Place, float], costs: Mapping[_Place, int]) -
     matches no query, yet it is often the one with the figure or the reservation.
     """
     worth = {place: scores.get(place, 0.0) for place in costs}
-    for step, places in ((-1, list(costs)), (1, list(reversed(costs)))):
+    for step, places in ((-1, list(costs)), (1, list(costs)[::-1])):
         for page, position in places:
             lent = worth.get((page, position + step), 0) * 0.5 ** (costs[page, position] / _HALVED_AFTER)
             worth[page, position] = max(worth[page, position], lent)
