@@ -24,7 +24,7 @@ _ALIASES |= {"observations": "observation", "functionresults": "observation"}
 _NAME_ATTRIBUTE = re.compile(r"""(?:name|tool) ?= ?["']?([\w.-]+)""")
 _TOOL = re.compile(r"[\w.-]{1,64}")
 _QUOTED = re.compile(r""""([^"]*)"|'([^']*)'|“([^“”]*)”|「([^「」]*)」|`([^`]*)`""")
-_FENCE = re.compile(r"^ *```\w* *$", re.MULTILINE)
+_OPENING_FENCE = re.compile(r"```\w* *\r?\n")
 _ENDS_IN_CLOSING_TAG = re.compile(r"</[\w -]{1,20}>[\s`]*$")
 
 
@@ -57,6 +57,14 @@ class _Mark(NamedTuple):
 
 def ends_in_closing_tag(text: str) -> bool:
     return bool(_ENDS_IN_CLOSING_TAG.search(text[-80:]))
+
+
+def unfenced(text: str) -> str:
+    """Without a fence around the whole of it, or the end of one around the reply. Those within it stay."""
+    text = text.strip()
+    if (opening := _OPENING_FENCE.match(text)) and text.endswith("```"):
+        return text[opening.end() : -3].strip()
+    return _without_last_fence(text)
 
 
 def parse(text: str) -> Parsed:
@@ -120,20 +128,22 @@ def _marks(text: str) -> list[_Mark]:
         return marks
 
     closers = set(closed_at.values())
-    shaping, within = [], -1
+    shaping, within, is_input = [], -1, False
     for at, mark in enumerate(marks):
-        # Within a closed element, only a whole element counts.
+        if at < within and is_input and mark.name not in ("parameter", "observation"):
+            continue  # A tool may be given HTML, which has a <summary> of its own.
+        # Within any other closed element, only a whole element counts.
         if at >= within or closed_at.get(at, within) < within or at in closers:
             shaping.append(mark)
         if at > within and mark.name in ("thought", "summary", "input", "parameter"):
-            within = closed_at.get(at, within)
+            within, is_input = closed_at.get(at, within), mark.name in ("input", "parameter")
     return shaping
 
 
 def _answer(text: str, opening: _Mark, later: list[_Mark]) -> tuple[str, bool]:
     closes = [mark.start for mark in later if mark.name == "answer" and mark.style == "close"]
     if not closes:
-        return re.sub(r"\n```\s*$", "", text[opening.end :]).strip(), opening.style == "label"
+        return _without_last_fence(text[opening.end :].strip()), opening.style == "label"
     end = closes[0]
     if text[opening.end : end].lstrip().startswith("<"):
         # An answer made of elements ends where one of them does. An earlier close is being quoted.
@@ -141,8 +151,12 @@ def _answer(text: str, opening: _Mark, later: list[_Mark]) -> tuple[str, bool]:
     return text[opening.end : end].strip(), True
 
 
+def _without_last_fence(text: str) -> str:
+    return text[:-3].rstrip() if text.endswith("\n```") and text.count("```") % 2 else text
+
+
 def _bare(content: str) -> str:
-    content = _FENCE.sub("", content).strip()
+    content = unfenced(content)
     if content.startswith("<![CDATA[") and content.endswith("]]>"):
         return content[9:-3].strip()
     quoted = _QUOTED.fullmatch(content)

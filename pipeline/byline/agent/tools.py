@@ -40,7 +40,8 @@ def arguments_for(tool: BaseTool, typed: str) -> dict[str, Any]:
         return given
     if typed.startswith("{") and len(names) > 1:
         raise BadAction("not_json", tool=tool.name, names=names)
-    takes_text = tool.args[names[0]].get("type") == "string"
+    first = tool.args[names[0]]
+    takes_text = any(kind.get("type") == "string" for kind in first.get("anyOf", [first]))
     return {names[0]: typed if given is None or takes_text else given} if typed else {}
 
 
@@ -49,6 +50,11 @@ def failure(error: Exception, templates: Templates) -> str:
     if isinstance(error, BadAction):
         return templates(f"protocol.{error.note}", **error.values)
     if isinstance(error, ValidationError):
-        faults = [f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()]
-        return templates("protocol.bad_arguments", faults=faults)
+        return templates("protocol.bad_arguments", faults=faults_in(error))
     return templates("protocol.tool_failed", error=f"{type(error).__name__}: {error}"[:500])
+
+
+def faults_in(error: ValidationError) -> list[str]:
+    """Without the values, one of which may be the caller's context."""
+    faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
+    return [fault.removeprefix(": ") for fault in faults]

@@ -1,0 +1,116 @@
+"""One run of an agent, as its caller sees it: what it reports, what it spends, and when it must stop."""
+
+import asyncio
+import inspect
+import re
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+from langchain_core.messages import BaseMessage
+
+from byline.agent.result import AgentResult, Guardrail, GuardrailError, Stage, Update, as_words
+from byline.article import Step, Usage
+from byline.errors import Halt
+from byline.events import Event
+from byline.threads import in_background
+
+T = TypeVar("T")
+
+_UNDER_WAY: ContextVar["Run | None"] = ContextVar("run", default=None)
+_ANSWER_SO_FAR = re.compile(r"<final[ _-]?answer>([^<]*)", re.IGNORECASE)
+
+
+class Run:
+    """A run that starts within another's tool adds to that one's usage, and stops when it does."""
+
+    def __init__(
+        self,
+        context: Any,
+        messages: Sequence[BaseMessage],
+        tell: Callable[[Update], None],
+        stop: threading.Event,
+        loop: asyncio.AbstractEventLoop | None,
+        is_live: bool,
+    ) -> None:
+        self.context, self.messages = context, messages
+        self._tool_is_abandoned = threading.Event()
+        self._tell, self._is_live = tell, is_live
+        self._outer = outer = self.under_way()
+        self._stops: list[threading.Event] = (
+            [stop, *outer._stops, outer._tool_is_abandoned] if outer else [stop]
+        )
+        self._loop = loop
+        self._steps: list[Step] = []
+        self._spent: list[Usage] = []
+        self._reply = self._shown = ""
+
+    @staticmethod
+    def under_way() -> "Run | None":
+        return _UNDER_WAY.get()
+
+    @contextmanager
+    def as_outer(self) -> Iterator[None]:
+        token = _UNDER_WAY.set(self)
+        try:
+            yield
+        finally:
+            _UNDER_WAY.reset(token)
+
+    def unless_stopped(self, value: T) -> T:
+        if any(stop.is_set() for stop in self._stops):
+            raise Halt
+        return value
+
+    def abandon_tool(self) -> None:
+        """Its thread cannot be stopped, but an agent that it runs can."""
+        self._tool_is_abandoned.set()
+        self._tool_is_abandoned = threading.Event()
+
+    def resolved(self, value: Any) -> Any:
+        """Awaited if need be, on the caller's event loop if there is one: clients are bound to theirs."""
+        if not inspect.iscoroutine(value):
+            return value
+        if self._loop:
+            return asyncio.run_coroutine_threadsafe(value, self._loop).result()
+        return in_background(lambda: asyncio.run(value)).result()
+
+    def guard(self, stage: Stage, guardrails: Sequence[Guardrail], value: object) -> None:
+        for guardrail in guardrails:
+            if objection := self.resolved(guardrail(value)):
+                raise GuardrailError(stage, str(objection))
+
+    def spend(self, usage: Usage) -> None:
+        self._spent.append(usage)
+        if self._outer:
+            self._outer.spend(usage)
+
+    def hear(self, event: Event) -> None:
+        self.unless_stopped(event)
+        if event.kind == "ask":
+            self._reply = ""
+            self._show("")
+        if event.kind != "token":
+            self._tell(event)
+        elif self._is_live:
+            self._reply += event.text
+            if answer := _ANSWER_SO_FAR.search(self._reply):
+                self._show(answer[1].strip())
+
+    def took(self, step: Step) -> None:
+        self._steps.append(step)
+        self._tell(step)
+
+    def result(self, output: object) -> AgentResult:
+        self._show(as_words(self.unless_stopped(output)))
+        return AgentResult(output, tuple(self._steps), sum(self._spent, Usage()))
+
+    def _show(self, text: str) -> None:
+        if not text.startswith(self._shown):
+            self._tell(Event("withdraw"))
+            self._shown = ""
+        if text != self._shown:
+            self._tell(Event("text", text.removeprefix(self._shown)))
+        self._shown = text

@@ -1,0 +1,130 @@
+"""The caller's tools, with their timeouts, approvals and context."""
+
+import asyncio
+import inspect
+import re
+from collections.abc import Callable, Coroutine
+from concurrent.futures import wait
+from typing import Annotated, Any, Self, TypeVar
+
+from langchain_core.tools import BaseTool, InjectedToolArg, StructuredTool
+from langchain_core.tools.base import get_all_basemodel_annotations
+from langchain_core.utils.function_calling import convert_to_openai_function
+from pydantic import BaseModel, SkipValidation
+
+from byline.agent.result import as_words
+from byline.agent.run import Run
+from byline.agent.tools import BadAction
+from byline.errors import UsageError
+from byline.templates import Templates
+from byline.threads import in_background
+
+T = TypeVar("T")
+
+# Unvalidated, because validation would hand the tool a copy of a dict or a list.
+Context = Annotated[T, InjectedToolArg, SkipValidation]
+Approver = Callable[[str, dict[str, Any]], object]
+
+_NAME = re.compile(r"[\w.-]{1,64}")
+
+
+class Tool:
+    """A function or a LangChain tool, and how it may be run."""
+
+    def __init__(
+        self,
+        tool: BaseTool | Callable[..., Any],
+        *,
+        name: str = "",
+        timeout: float | None = None,
+        ends_run: bool = False,
+        needs_approval: bool = False,
+    ) -> None:
+        self.name: str = name or getattr(tool, "name", "") or getattr(tool, "__name__", "")
+        if not _NAME.fullmatch(self.name):
+            raise UsageError(f"{self.name or tool!r} cannot name a tool. Use Tool(..., name='one_word').")
+        self.tool = tool if isinstance(tool, BaseTool) else _from_function(tool, self.name)
+        self.timeout, self.needs_approval = timeout, needs_approval
+        self.ends_run = ends_run or self.tool.return_direct
+        declared = (
+            get_all_basemodel_annotations(schema) if isinstance(schema := self.tool.args_schema, type) else {}
+        )
+        self.injected = [name for name in declared if name not in self.tool.args]
+
+    @property
+    def schema(self) -> str:
+        return as_words(convert_to_openai_function(self.tool)["parameters"]) if self.tool.args else ""
+
+
+class NotDone(Exception):
+    """Its text is for the model."""
+
+
+class ToolInRun(BaseTool):
+    """What the executor holds. It passes `run` on, so that callbacks see the caller's tool alone."""
+
+    tool: Tool
+    within: Run
+    approve: Approver | None
+    templates: Templates
+
+    @classmethod
+    def of(cls, tool: Tool, run: Run, approve: Approver | None, templates: Templates) -> Self:
+        return cls(
+            name=tool.name, description="", tool=tool, within=run, approve=approve, templates=templates
+        )
+
+    @property
+    def args(self) -> dict[str, Any]:
+        return self.tool.tool.args
+
+    def run(self, tool_input: Any, *args: Any, **kwargs: Any) -> Any:
+        tool, run = self.tool.tool, self.within
+        if unknown := [name for name in tool_input if name not in self.args]:
+            raise BadAction("bad_arguments", faults=[self.templates("agent.unknown_keys", keys=unknown)])
+        if self.tool.needs_approval:
+            self._get_approval(tool_input)
+        arguments = run.unless_stopped(tool_input) | dict.fromkeys(self.tool.injected, run.context)
+        if getattr(tool, "coroutine", None) and not getattr(tool, "func", None):
+            return run.resolved(self._awaited(tool.arun(arguments, **kwargs)))
+        return self._in_time(lambda: tool.run(arguments, **kwargs))
+
+    def _run(self) -> None:
+        raise TypeError("`run` goes to the caller's tool.")
+
+    def _get_approval(self, arguments: dict[str, Any]) -> None:
+        schema = self.tool.tool.tool_call_schema
+        if isinstance(schema, type) and issubclass(schema, BaseModel):
+            arguments = dict(schema.model_validate(arguments))  # As the tool will get them, defaults and all.
+        # Only True is a yes: the "no" that someone typed is truthy.
+        if not self.approve or self.within.resolved(self.approve(self.name, dict(arguments))) is not True:
+            raise NotDone(self.templates("agent.declined"))
+
+    def _in_time(self, work: Callable[[], object]) -> object:
+        if self.tool.timeout is None:
+            return work()
+        call = in_background(work)
+        if wait([call], self.tool.timeout).done:
+            return call.result()
+        self.within.abandon_tool()
+        raise self._timed_out()
+
+    async def _awaited(self, work: Coroutine[Any, Any, object]) -> object:
+        try:
+            async with asyncio.timeout(self.tool.timeout) as limit:
+                return await work
+        except TimeoutError as error:
+            raise self._timed_out() if limit.expired() else error from None
+
+    def _timed_out(self) -> NotDone:
+        return NotDone(self.templates("agent.timed_out", seconds=self.tool.timeout))
+
+
+def _from_function(function: Callable[..., Any], name: str) -> BaseTool:
+    is_async = inspect.iscoroutinefunction(function)
+    return StructuredTool.from_function(
+        None if is_async else function,
+        function if is_async else None,
+        name=name,
+        description=inspect.getdoc(function) or name,
+    )
