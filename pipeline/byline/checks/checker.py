@@ -1,26 +1,51 @@
-"""Checks a draft."""
+"""Checks a draft: each sentence by the rules, then by the judge, then the article as a whole."""
 
-import re
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date
 
-from byline.article import Claim, Evidence, Problem
+from byline.article import DOUBTFUL, Claim, Problem
 from byline.brief import Length
-from byline.checks.judge import Judge
+from byline.checks.breadth import narrow_footing
+from byline.checks.citations import no_citation, states_a_fact, unknown_sources
+from byline.checks.contrasts import reversed_sense
+from byline.checks.copying import MOST_CHARACTERS, MOST_WORDS, copies
+from byline.checks.dossier import Case
+from byline.checks.figures import wrong_figures
+from byline.checks.judge import Judge, Ruling
+from byline.checks.language import wrong_language
+from byline.checks.length import wrong_length
+from byline.checks.links import URL, address, unknown_links
+from byline.checks.names import unknown_names
+from byline.checks.page import Page
+from byline.checks.quotations import altered_quotations
+from byline.checks.reading import statements_of, words_of
+from byline.checks.statement import Finding, Setting, Statement
+from byline.checks.sums import sourced_sums
+from byline.checks.verdicts import best_lines, claim_of
+from byline.checks.wording import unrelated_wording
+from byline.checks.words import tongue
 from byline.draft import Calculation, Draft
-from byline.errors import JobError
 from byline.source import Source
-from byline.templates import as_text
-from byline.text.citations import cited, without_citations
-from byline.text.lengths import measure
-from byline.text.sentences import sentence_spans
+from byline.text.citations import cited
 
 Check = Callable[[str, Sequence[Source]], str | None]
+Rule = Callable[[Statement], Iterable[Finding]]
+
+_OF_FORM: tuple[Rule, ...] = (unknown_sources, unknown_links, no_citation)
+_AGAINST_SOURCES: tuple[Rule, ...] = (
+    wrong_figures,
+    altered_quotations,
+    reversed_sense,
+    unknown_names,
+    unrelated_wording,
+)
 
 
 @dataclass(frozen=True)
 class Report:
+    """`problems` are those of the whole article, and `copied` the positions of the claims that copy."""
+
     claims: tuple[Claim, ...]
     title: Claim | None
     problems: tuple[Problem, ...]
@@ -28,6 +53,11 @@ class Report:
 
 
 class Checker:
+    """Keep one for all the revisions of a draft: it reads a source once, and has a sentence judged once.
+
+    An own check gets a sentence and its sources. A message from it makes the sentence doubtful.
+    """
+
     def __init__(
         self,
         *,
@@ -40,7 +70,11 @@ class Checker:
         own_checks: Sequence[Check] = (),
         unmarked_cites_all: bool = False,
     ) -> None:
-        self._judge, self._length = judge, length
+        self._judge, self._length, self._language = judge, length, language
+        self._may_copy, self._today, self._topic = may_copy, today, topic
+        self._own_checks, self._unmarked_cites_all = own_checks, unmarked_cites_all
+        self._pages: dict[int, Page] = {}
+        self._rulings: dict[tuple[object, ...], Ruling] = {}
 
     def check(
         self,
@@ -49,35 +83,87 @@ class Checker:
         calculations: Sequence[Calculation] = (),
         shown_urls: Collection[str] = (),
     ) -> Report:
-        claims, problems = [], []
-        for start, end in sentence_spans(draft.body):
-            text = draft.body[start:end]
-            numbers = tuple(n for n in cited(text) if n in sources)
-            held = " ".join(sources[n].text for n in numbers)
-            missing = [n for n in re.findall(r"\d+", without_citations(text)) if n not in held]
-            claim = Claim(text, start, end, numbers, "unconfirmed" if numbers else "no_claim")
-            if missing:
-                claim = replace(claim, verdict="unsupported", reason=f"{missing[0]} is in no cited source.")
-            claims.append(claim)
-        asked = [at for at, claim in enumerate(claims) if claim.verdict == "unconfirmed"]
-        if self._judge and asked:
-            message = "\n".join(
-                f'<p id="{at}">{as_text(sources[claims[at].sources[0]].text[:200])}</p>\n'
-                f'<claim id="{at}" see="{at}">{as_text(claims[at].text)}</claim>'
-                for at in asked
+        pages = self._read(sources)
+        prose = words_of(draft.body[:20_000])
+        urls = (
+            _addresses(sources.values(), shown_urls) if URL.search(f"{draft.title} {draft.body}") else set()
+        )
+        sums = sourced_sums(calculations, pages.values())
+        setting = Setting(self._today, self._topic, tongue(prose), self._may_copy, sums, urls)
+        cites_all = self._unmarked_cites_all and not cited(draft.body)
+        statements = statements_of(draft.title, draft.body, pages, setting, cites_all)
+
+        findings = {statement: self._findings(statement) for statement in statements}
+        rulings = self._rule(findings)
+        title, *claims = (claim_of(each, findings[each], rulings.get(each), cites_all) for each in statements)
+
+        problems = [*wrong_length(draft.body, self._length), *wrong_language(prose, self._language)]
+        if title.verdict in DOUBTFUL:
+            problems.append(Problem("title", f"The title: {title.reason}"))
+        copied = [] if self._may_copy else list(copies(statements[1:], pages.values()))
+        for number in dict.fromkeys(copy.source for copy in copied):
+            limit = f"{MOST_CHARACTERS} characters" if setting.language == "ja" else f"{MOST_WORDS} words"
+            problems.append(
+                Problem("copied", f"{limit} or more are copied from [{number}] without quotation marks.")
             )
-            try:
-                reply = self._judge._ask(self._judge._templates("judge"), message, 2000)
-            except JobError as error:
-                reply = ""
-                problems.append(Problem("judge", str(error)))
-            for at, quote in re.findall(r'<supported id="(\d+)">(.*?)</supported>', reply, re.S):
-                claim = claims[int(at)]
-                if quote in sources[claim.sources[0]].text:
-                    evidence = (Evidence(claim.sources[0], quote, quote),)
-                    claims[int(at)] = replace(claim, verdict="supported", evidence=evidence)
-        if (length := self._length) and length.asked:
-            actual = measure(draft.body, length.unit)
-            if not length.shortest <= actual <= length.longest:
-                problems.append(Problem("length", f"{actual} {length.unit}, not {length.target}."))
-        return Report(tuple(claims), None, tuple(problems), ())
+        problems += _judge_problems(rulings)
+        problems += narrow_footing(
+            [pages[n] for n in (pages if cites_all else cited(draft.body)) if n in pages]
+        )
+        positions = tuple(sorted({position for copy in copied for position in copy.statements}))
+        return Report(tuple(claims), title if draft.title.strip() else None, tuple(problems), positions)
+
+    def _read(self, sources: Mapping[int, Source]) -> dict[int, Page]:
+        for number, source in sources.items():
+            if number not in self._pages or self._pages[number].source != source:
+                self._pages[number] = Page(number, source)
+        return {number: self._pages[number] for number in sorted(sources)}
+
+    def _findings(self, statement: Statement) -> list[Finding]:
+        is_checkable = statement.pages and statement.role != "reference"
+        rules = _OF_FORM + (_AGAINST_SOURCES if is_checkable else ())
+        found = [finding for rule in rules for finding in rule(statement)]
+        if statement.text:
+            sources = [page.source for page in statement.pages]
+            messages = (check(statement.text, sources) for check in self._own_checks)
+            found += [Finding(message, is_hard=True) for message in messages if message]
+        return list(dict.fromkeys(found))
+
+    def _rule(self, findings: Mapping[Statement, list[Finding]]) -> dict[Statement, Ruling]:
+        if not self._judge:
+            return {}
+        keys = {
+            statement: (statement.words, statement.role, *statement.pages)
+            for statement, found in findings.items()
+            if _is_for_judge(statement, found)
+        }
+        cases = {
+            key: Case(statement, best_lines(statement), [finding.reason for finding in findings[statement]])
+            for statement, key in keys.items()
+            if key not in self._rulings
+        }
+        heard = self._judge.rule(list(cases.values()))
+        fresh = {key: heard[case] for key, case in cases.items()}
+        self._rulings |= {key: ruling for key, ruling in fresh.items() if ruling.verdict != "failed"}
+        return {statement: fresh.get(key) or self._rulings[key] for statement, key in keys.items()}
+
+
+def _is_for_judge(statement: Statement, findings: list[Finding]) -> bool:
+    if statement.role == "reference" or any(finding.is_hard for finding in findings):
+        return False
+    return any(map(str.isalnum, statement.words)) and (bool(statement.pages) or statement.role != "heading")
+
+
+def _judge_problems(rulings: Mapping[Statement, Ruling]) -> Iterator[Problem]:
+    causes = [ruling.reason for ruling in rulings.values() if ruling.verdict == "failed"]
+    cited_facts = [ruling for each, ruling in rulings.items() if each.cites and states_a_fact(each)]
+    if causes:
+        count = "1 sentence" if len(causes) == 1 else f"{len(causes)} sentences"
+        yield Problem("judge", f"The judge left {count} unchecked. {' '.join(dict.fromkeys(causes))}")
+    elif cited_facts and all(ruling.verdict == "no_claim" for ruling in cited_facts):
+        yield Problem("judge", "The judge saw no claim in any sentence that cites a source.")
+
+
+def _addresses(sources: Collection[Source], shown: Collection[str]) -> set[str]:
+    held = (url for s in sources for url in (s.url, *(link.url for link in s.links), *URL.findall(s.text)))
+    return {address(url) for url in (*shown, *held) if url}

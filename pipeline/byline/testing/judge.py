@@ -11,9 +11,9 @@ def is_judge_request(system: str) -> bool:
 
 
 def agreeable_judge(message: str) -> str:
-    """A reply that supports every claim by quoting its first passage."""
+    """A reply that supports every claim by quoting its first passage. One with no passage is no claim."""
     passages = dict(_PASSAGE.findall(message))
     return "\n".join(
-        f'<supported id="{claim}">{passages.get(first, "")}</supported>'
+        f'<supported id="{claim}">{passages[first]}</supported>' if first else f'<no_claim id="{claim}"/>'
         for claim, first in _CLAIM.findall(message)
     )

@@ -1,0 +1,202 @@
+"""How well the checks tell a faithful sentence from a wrong one, and how fast.
+
+    python benchmarks/claims.py DATA_FOLDER [--judge-model ID] [--show]
+
+Each file is cut in two by its sources. The rules are developed on the first half only.
+"""
+
+import argparse
+import json
+import random
+import re
+import time
+import zlib
+from datetime import date
+from pathlib import Path
+
+from alterations import altered_date, altered_figure, altered_quotation, misplaced_figure
+
+from byline.article import DOUBTFUL
+from byline.checks import Checker, Judge
+from byline.draft import Draft
+from byline.job import Turn
+from byline.source import Source
+from byline.templates import Templates
+from byline.testing.judge import agreeable_judge
+from byline.text.citations import without_citations
+from byline.text.passages import is_sentence
+from byline.text.sentences import sentences
+from byline.threads import side_by_side
+
+TODAY = date(2026, 12, 1)
+ALTERATIONS = {
+    "figure altered": altered_figure,
+    "date altered": altered_date,
+    "quotation altered": altered_quotation,
+    "figure from elsewhere": misplaced_figure,
+}
+
+
+def rows(path):
+    with path.open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def halves(items, source=lambda item: item["source"]):
+    return [[item for item in items if zlib.crc32(source(item).encode()) % 2 == half] for half in (0, 1)]
+
+
+def cite(text, number=1):
+    """With a mark after each of its sentences."""
+    return "\n".join(f"{sentence}[{number}]" for sentence in sentences(without_citations(text)))
+
+
+def doubts(claim, source, checker=None):
+    report = (checker or Checker(today=TODAY)).check(Draft("", cite(claim)), {1: Source(source)})
+    reasons = [each.reason for each in report.claims if each.verdict in DOUBTFUL]
+    return reasons + [problem.message for problem in report.problems if problem.kind == "judge"]
+
+
+def share(outcomes):
+    return f"{sum(outcomes) / len(outcomes):.1%} of {len(outcomes):,}" if outcomes else "none"
+
+
+def labelled(claims, judge, show):
+    found = side_by_side(
+        lambda row: doubts(row["claim"], row["source"], Checker(today=TODAY, judge=judge)),
+        claims,
+        8 if judge else 1,
+    )
+    alarms = [bool(reasons) for row, reasons in zip(claims, found, strict=True) if row["supported"]]
+    caught = [bool(reasons) for row, reasons in zip(claims, found, strict=True) if not row["supported"]]
+    for row, reasons in zip(claims, found, strict=True):
+        if show and reasons and row["supported"]:
+            print(f"  false alarm: {row['claim'].strip()}\n    {' '.join(reasons)}")
+    accuracy = 50 * (sum(caught) / len(caught) + 1 - sum(alarms) / len(alarms))
+    return f"balanced accuracy {accuracy:.1f}, false alarms {share(alarms)}, caught {share(caught)}"
+
+
+def faithful_articles(claims):
+    """A judge that agrees with everything leaves only the hard findings."""
+    judge = Judge(lambda system, message, room: agreeable_judge(message), Templates())
+    supported = [row for row in claims if row["supported"]]
+    is_clean = [
+        not doubts(row["claim"], row["source"], Checker(today=TODAY, judge=judge)) for row in supported
+    ]
+    chance = random.Random(0)
+    return share([all(chance.sample(is_clean, 25)) for _ in range(2000)])
+
+
+def altered(cases, alter, show):
+    """`cases` are a source with some true sentences. A sentence counts even if it is flagged when true."""
+    chance, caught = random.Random(0), []
+    for source, true in cases:
+        checker = Checker(today=TODAY)
+        wrong = [(each, changed) for each in true if (changed := alter(each, source, chance))]
+        for sentence, changed in chance.sample(wrong, min(len(wrong), 5)):
+            caught.append(bool(doubts(changed, source, checker)))
+            if show and not caught[-1]:
+                print(f"  missed: {changed}\n    true: {sentence}")
+    return share(caught)
+
+
+def unaltered(cases, show):
+    chance, flagged = random.Random(0), []
+    for source, true in cases:
+        checker = Checker(today=TODAY)
+        for sentence in chance.sample(true, min(len(true), 10)):
+            flagged.append(bool(reasons := doubts(sentence, source, checker)))
+            if show and reasons:
+                print(f"  false alarm: {sentence}\n    {' '.join(reasons)}")
+    return share(flagged)
+
+
+def wikipedia(data):
+    texts = {"en": [row["text"] for row in rows(data / "wikipedia-events.jsonl")], "ja": []}
+    for row in rows(data / "wikipedia-questions.jsonl"):
+        texts[row["lang"]].append("\n".join(row["paragraphs"]))
+    return texts
+
+
+def prose(text):
+    return [each for each in sentences(text) if is_sentence(each) and 20 < len(each) < 400]
+
+
+def seconds(texts, times, is_wrong):
+    """An article of 800 words or 2,000 characters on the ten longest texts, and `times` as much of both."""
+    longest = sorted(texts, key=len, reverse=True)
+    size = sum(map(len, longest[:10])) // 10 * times
+    pool = "\n".join(longest) * 3
+    sources = {n: Source(pool[(n - 1) * size : n * size]) for n in range(1, 11)}
+    true = {number: prose(source.text) for number, source in sources.items()}
+    chance, body, room = random.Random(0), [], (4900 if pool[:200].count(" ") > 15 else 2000) * times
+    while room > 0:
+        number = len(body) % 10 + 1
+        sentence = chance.choice(true[number])
+        body.append(cite(re.sub(r"\d+", "7391", sentence) if is_wrong else sentence, number))
+        room -= len(sentence)
+    timings = []
+    for _ in range(5):
+        started = time.process_time()
+        Checker(today=TODAY).check(Draft("", "\n\n".join(body)), sources)
+        timings.append(time.process_time() - started)
+    return min(timings), size * 10
+
+
+def open_judge(name):
+    from byline.models import open_model
+
+    model = open_model(name)
+    return Judge(
+        lambda system, message, room: model.ask(system, [Turn("user", message)], room=room, cache=False).text,
+        Templates(),
+    )
+
+
+def line(name, measure, parts):
+    first, second = (measure(part, show) for part, show in parts)
+    print(f"{name}\n  first half:  {first}\n  second half: {second}", flush=True)
+
+
+def main(data, judge_model, show):
+    judge = open_judge(judge_model) if judge_model else None
+
+    def both(items, *source):
+        return list(zip(halves(items, *source), (show, False), strict=True))
+
+    claims = {"WiCE": rows(data / "claims-wice.jsonl"), "JHARS": rows(data / "claims-jhars.jsonl")}
+    for name, every in claims.items():
+        line(name, lambda part, show: labelled(part, judge, show), both(every))
+    if judge:
+        return
+    for name, every in claims.items():
+        line(f"{name}: articles with no hard finding", lambda part, _: faithful_articles(part), both(every))
+        cases = both(
+            [(row["source"], [row["claim"]]) for row in every if row["supported"]], lambda case: case[0]
+        )
+        for kind in ("figure altered", "figure from elsewhere"):
+            line(f"{name}: {kind}", lambda part, _, kind=kind: altered(part, ALTERATIONS[kind], False), cases)
+    for language, texts in wikipedia(data).items():
+        cases = both([(text, prose(text)) for text in texts], lambda case: case[0])
+        line(f"Wikipedia {language}: unaltered, flagged", unaltered, cases)
+        for kind, alter in ALTERATIONS.items():
+            line(
+                f"Wikipedia {language}: {kind}",
+                lambda part, show, alter=alter: altered(part, alter, show),
+                cases,
+            )
+        for kind, is_wrong in (("faithful", False), ("every number wrong", True)):
+            (once, size), (tenfold, _) = (seconds(texts, times, is_wrong) for times in (1, 10))
+            print(
+                f"CPU, {language}, {kind}: {once:.3f} s on {size:,} characters; x{tenfold / once:.1f} on ten times"
+            )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument(
+        "--judge-model", help="score the rules and this judge on the labelled claims; costs money"
+    )
+    parser.add_argument("--show", action="store_true", help="print the first half's mistakes")
+    main(**vars(parser.parse_args()))

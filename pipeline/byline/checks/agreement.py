@@ -1,0 +1,75 @@
+"""Whether a figure or a date in a draft says the same as one in a source."""
+
+from decimal import Decimal
+from enum import IntEnum
+
+from byline.text.mentions import Date, Figure
+from byline.text.units import BARE, COUNTERS, OPTIONAL
+
+_OPPOSED = ({"over", "under"}, {"over", "nearly"})
+# How far from the source's figure a rounded one may be, as a share of itself.
+_UNHEDGED, _HEDGED = Decimal("0.05"), Decimal("0.125")
+
+
+class Fit(IntEnum):
+    NONE = 0
+    OTHER_UNIT = 1
+    ROUNDED = 2
+    EXACT = 3
+
+
+def figure_fit(claimed: Figure, held: Figure) -> Fit:
+    if {claimed.hedge, held.hedge} in _OPPOSED:
+        return Fit.NONE
+    kinds = {claimed.unit.kind, held.unit.kind}
+    if len(kinds) == 1:
+        return _value_fit(claimed, held)
+    fit = _value_fit(claimed, held._replace(unit=claimed.unit))
+    if "" in kinds and kinds <= OPTIONAL:
+        return fit
+    return Fit.OTHER_UNIT if fit is Fit.EXACT and ("" in kinds or kinds <= COUNTERS) else Fit.NONE
+
+
+def _value_fit(claimed: Figure, held: Figure) -> Fit:
+    own, other = claimed.unit, held.unit
+    value, exact = claimed.value, (held.value * other.size + other.zero - own.zero) / own.size
+    if value == exact:
+        return Fit.EXACT
+    gap, grain = exact - value, _grain(claimed)
+    if (own == other and grain <= held.step) or own.kind == "clock":
+        return Fit.NONE  # Rounding adds no digits.
+    if claimed.hedge == "over":
+        is_honest = 0 < gap < max(grain, value * _UNHEDGED)
+    elif claimed.hedge in ("under", "nearly"):
+        is_honest = 0 < -gap <= min(grain, abs(value) * 2 * _HEDGED)
+    elif claimed.hedge or own != other:
+        is_honest = abs(gap) <= min(grain / 2, abs(value) * _HEDGED)
+    else:
+        # Japanese papers cut 1兆2345億6700万円 to 1兆2345億円.
+        is_cut = 0 < gap < claimed.step and value >= 100 * claimed.step and claimed.step > 1
+        is_honest = is_cut or abs(gap) <= min(claimed.step / 2, abs(value) * _UNHEDGED)
+    return Fit.ROUNDED if is_honest else Fit.NONE
+
+
+def _grain(figure: Figure) -> Decimal:
+    """The coarsest step to which it may have been rounded: 100 for 1,200, and 50 for 250."""
+    _, digits, exponent = figure.value.normalize().as_tuple()
+    last = Decimal(5 if digits[-1] == 5 and len(digits) > 1 and figure.hedge else 1).scaleb(int(exponent))
+    return max(last, figure.step)
+
+
+def is_same_kind(one: Figure | Date, other: Figure | Date) -> bool:
+    """Whether a writer could have put one in the other's place."""
+    if isinstance(one, Figure) and isinstance(other, Figure):
+        return one.unit.kind == other.unit.kind or BARE in (one.unit, other.unit)
+    if isinstance(one, Date) and isinstance(other, Date):
+        return any(mine and theirs for mine, theirs in zip(one[:4], other[:4], strict=True))
+    return False
+
+
+def date_covers(held: Date, claimed: Date) -> bool:
+    """Whether `held` gives all that `claimed` does."""
+    is_within = claimed.year <= held.year and held.year + held.years <= claimed.year + claimed.years
+    return (
+        (not claimed.year or is_within) and claimed.month in (0, held.month) and claimed.day in (0, held.day)
+    )

@@ -1,0 +1,90 @@
+"""Words that exclude each other: injured is not killed, and rose is not fell."""
+
+import re
+from collections.abc import Iterator
+
+from byline.checks.statement import Finding, Statement
+from byline.checks.words import stems
+from byline.text.mentions import Mention
+
+# Each sense has its English words and its Japanese ones, so a claim can be held to a source in either.
+_FAMILIES = {
+    "toll": {
+        "killed": (r"kill\w*|dead|deaths?|died|fatalit\w+|perished", "死亡|死者|亡くな|犠牲|死去"),
+        "injured": (r"injur\w+|wounded|hurt", "負傷|けが|ケガ|怪我|[重軽]傷"),
+        "missing": ("missing|unaccounted", "行方不明|安否不明"),
+        "arrested": (r"arrest\w*|detained", "逮捕|拘束"),
+        "evacuated": (r"evacu\w+|displaced", "避難"),
+        "rescued": ("rescued", "救助|救出"),
+    },
+    "account": {
+        "sales": ("revenues?|sales|turnover", "売上|売り上げ"),
+        "profit": ("profits?|net income|earnings", "利益|黒字"),
+        "loss": ("loss|losses|deficit", "損失|赤字"),
+    },
+    "trade": {"exports": (r"export\w*", "輸出"), "imports": ("imports?|imported", "輸入")},
+    "direction": {
+        "up": (
+            r"rose|ris(?:e[ns]?|ing)|increas\w+|gr[eo]w(?:n|s|th|ing)?|gain(?:s|ed)?|climb\w*|jump(?:s|ed)?"
+            r"|surg(?:e[ds]?|ing)|soar\w*|higher|raised|up(?= by| from| ?\W?[0-9])",
+            "増|上昇|上が|上げ(?<!売り上げ)|上回|伸び|拡大|値上|高騰|プラス",
+        ),
+        "down": (
+            r"fell|fall(?:s|en|ing)?|decreas\w+|declin\w+(?! to [a-z])|drop(?:s|ped|ping)?|shr[aiu]nk\w*|slid|slump\w*"
+            r"|plung\w+|lower(?:ed)?|reduc\w+|cuts?|down(?= by| from| ?\W?[0-9])",
+            "減|下落|低下|下が|下げ|下回|縮小|値下|落ち込|マイナス|▲",
+        ),
+    },
+}
+_FAMILY_OF = {sense: family for family, senses in _FAMILIES.items() for sense in senses}
+_ENGLISH, _JAPANESE = (
+    "|".join(
+        f"(?P<{sense}>{words[side]})" for senses in _FAMILIES.values() for sense, words in senses.items()
+    )
+    for side in (0, 1)
+)
+_SENSES = (re.compile(rf"\b(?:{_ENGLISH})\b"), re.compile(_JAPANESE))
+CLAUSE_BREAK = re.compile(r"[;、。]|,(?![0-9])| (?:and|but|while|whereas|with) ")
+_NEGATION = re.compile(r"\b(?:not|never|no(?!\.)|cannot|without)\b|n't|な(?:い|かっ|く)|ません|[せれら]ず")
+_SAME_SENTENCE = 0.7
+
+
+def _senses(text: str) -> list[re.Match[str]]:
+    return [match for pattern in _SENSES for match in pattern.finditer(text.lower())]
+
+
+def labels(text: str, mention: Mention) -> dict[str, re.Match[str]]:
+    """By family, the word that is nearest to a figure within its clause."""
+    start = max((cut.end() for cut in CLAUSE_BREAK.finditer(text, 0, mention.start)), default=0)
+    cut = CLAUSE_BREAK.search(text, mention.end)
+    found = _senses(text[start : cut.start() if cut else None])
+    found.sort(key=lambda word: -max(word.start() + start - mention.end, mention.start - start - word.end()))
+    return {_FAMILY_OF[str(word.lastgroup)]: word for word in found}
+
+
+def clash(own: dict[str, re.Match[str]], theirs: dict[str, re.Match[str]]) -> tuple[str, str] | None:
+    pairs = ((own[family], theirs[family]) for family in own if family in theirs)
+    return next(((mine[0], other[0]) for mine, other in pairs if mine.lastgroup != other.lastgroup), None)
+
+
+def reversed_sense(statement: Statement) -> Iterator[Finding]:
+    """A source's sentence that has been turned round, by an opposite or by a negation."""
+    if not statement.near or statement.likeness(line := statement.near[0]) < _SAME_SENTENCE - 0.2:
+        return
+    own, theirs = _senses(statement.folded), _senses(line.folded)
+    alike = [each for each in statement.near if statement.likeness(each) >= statement.likeness(line) - 0.2]
+    held = {word.lastgroup for each in alike for word in _senses(each.folded)}
+    claimed = {word.lastgroup for word in own}
+    for word in own:
+        family = _FAMILY_OF[str(word.lastgroup)]
+        others = [w for w in theirs if _FAMILY_OF[str(w.lastgroup)] == family and w.lastgroup not in claimed]
+        if others and word.lastgroup not in held:
+            yield Finding(f'It says "{word[0]}" where [{line.page.number}] says "{others[0][0]}".')
+            return
+    is_denied = bool(_NEGATION.search(statement.folded.lower()))
+    plain = stems(_NEGATION.sub(" ", statement.folded.lower()))
+    is_twin = len(plain & line.stems) >= max(3, 0.9 * len(plain), _SAME_SENTENCE * len(line.stems))
+    if is_twin and all(is_denied != bool(_NEGATION.search(each.folded.lower())) for each in alike):
+        yield Finding(
+            f"Either it or the same sentence in [{line.page.number}] is in the negative, but not both."
+        )

@@ -1,0 +1,70 @@
+"""A long stretch of a source has to be put in quotation marks, or in the writer's own words."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from os.path import commonprefix
+from typing import NamedTuple
+
+from byline.checks.page import Page
+from byline.checks.quotations import QUOTED
+from byline.checks.statement import Statement
+from byline.text.folding import squeeze
+from byline.text.scripts import UNSPACED
+
+MOST_WORDS, MOST_CHARACTERS = 25, 80
+
+# Any copy of twice this many letters holds a whole block, wherever the source's blocks are cut.
+_BLOCK = 32
+_TOKEN = re.compile(rf"(?P<wide>[{UNSPACED}、。・])|\0|[^\s\0{UNSPACED}、。・]+")
+_STRETCH = 2000
+
+
+class Copy(NamedTuple):
+    """`statements` are positions in the list that was searched."""
+
+    source: int
+    statements: range
+
+
+def copies(statements: Sequence[Statement], pages: Iterable[Page]) -> Iterator[Copy]:
+    blocks: dict[str, list[tuple[Page, int]]] = defaultdict(list)
+    for page in pages:
+        for at in range(0, len(page.squeezed) - _BLOCK + 1, _BLOCK):
+            if len(places := blocks[page.squeezed[at : at + _BLOCK]]) < 8:
+                places.append((page, at))
+    text, owners, sizes = _letters(statements)
+    at = 0
+    while at <= len(text) - _BLOCK:
+        for page, place in blocks.get(text[at : at + _BLOCK], ()):
+            source = page.squeezed
+            back = commonprefix(
+                [text[max(at - _BLOCK, 0) : at][::-1], source[max(place - _BLOCK, 0) : place][::-1]]
+            )
+            start, end = (
+                at - len(back),
+                at + len(commonprefix([text[at : at + _STRETCH], source[place : place + _STRETCH]])),
+            )
+            if sizes[end] - sizes[start] >= MOST_WORDS * MOST_CHARACTERS:
+                yield Copy(page.number, range(owners[start], owners[end - 1] + 1))
+                at = end - 1
+                break
+        at += 1
+
+
+def _letters(statements: Sequence[Statement]) -> tuple[str, list[int], list[int]]:
+    """The squeezed draft, each letter's statement, and a running size in which 25 words equal 80 characters."""
+    pieces: list[str] = []
+    owners: list[int] = []
+    weights = [0]
+    for position, statement in enumerate(statements):
+        is_own = statement.role in ("sentence", "heading")
+        for token in _TOKEN.finditer(QUOTED.sub("\0", statement.folded) if is_own else "\0"):
+            piece = token[0] if token[0] == "\0" else squeeze(token[0])
+            pieces.append(piece)
+            owners += [position] * len(piece)
+            weights += [0] * len(piece)
+            if token["wide"] or piece.strip("\0"):
+                weights[-1] += MOST_WORDS if token["wide"] else MOST_CHARACTERS
+    return "".join(pieces), owners, list(accumulate(weights))

@@ -1,0 +1,99 @@
+"""A quotation has to be in a cited source word for word."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from byline.checks.page import Line
+from byline.checks.slots import swapped
+from byline.checks.statement import Finding, Statement
+from byline.text.folding import squeeze
+from byline.text.scripts import count_wide
+from byline.text.terms import STOP_WORDS
+
+QUOTED = re.compile(
+    r"「((?:[^「」]|「[^「」]{0,200}」){1,1000})」|“([^“”]{1,1000})”"
+    r"""|(?<![0-9A-Za-z])"([^"]{1,1000})"|‘(\S[^‘]{0,600}?)['’](?!\w)|(?<![^\s(])'(\w[^"]{0,600}?)'(?!\w)"""
+)
+_OMISSION = re.compile(r"\.\.\.|\. \. \.|…+|‥|\[[^\[\]]{0,60}\]|\([^()]{0,20}\)")
+_SAYING = re.compile(
+    r"(?i)\b(?:said|says?|saying|told|wrote|writes|added|stat(?:ed|ing)|declared|replied|warned|asked|tweeted)\b"
+)
+_SAID_AFTER = re.compile(
+    r"(?:など)?と(?:[、も]|の)?[^「。、]{0,14}?"
+    r"(?:述べ|話[しす]|語[っりる]|コメント|発言|強調|説明し|答え|訴え|指摘|主張|批判|表明|言っ|振り返|証言|供述|明かし|書い|記し|発表)"
+)
+_NAMING_AFTER = re.compile(r"と(?:も|は|して|いう|いった|呼|称|名|題)")
+_PREDICATE = re.compile(r"(?:[るたいだすうんねよ]|ない)[。!?]?$")
+
+
+class Quoted(NamedTuple):
+    start: int
+    end: int
+    is_speech: bool
+
+
+def _quoted(statement: Statement) -> Iterator[Quoted]:
+    text = statement.folded
+    matches = list(QUOTED.finditer(text))
+    for match in matches:
+        group = match.lastindex or 0
+        yield Quoted(*match.span(group), _is_speech(match[group], text, match.end()))
+    if statement.role == "quotation" and not matches and not text.startswith(("—", "-", "―")):
+        yield Quoted(0, len(text), is_speech=True)
+
+
+def _is_speech(inside: str, text: str, end: int) -> bool:
+    """As opposed to a term or a title."""
+    if count_wide(inside):
+        if _NAMING_AFTER.match(text, end):
+            return False
+        is_clause = len(inside) >= 10 and bool(_PREDICATE.search(inside))
+        is_last = not text[end:].strip("。 ")
+        return bool(_SAID_AFTER.match(text, end)) or (is_clause and (is_last or text.startswith("と", end)))
+    words = inside.split()
+    is_title = all(not word[0].islower() or word in STOP_WORDS for word in words) and not inside[0].islower()
+    return not is_title and len(words) >= (2 if _SAYING.search(text) else 5)
+
+
+def quotations_in(statement: Statement) -> list[str]:
+    return [statement.words[each.start : each.end] for each in _quoted(statement) if each.is_speech]
+
+
+def quotation_lines(statement: Statement) -> list[Line]:
+    return [
+        line for words in quotations_in(statement) for page in statement.pages for line in page.find(words)
+    ]
+
+
+def altered_quotations(statement: Statement) -> Iterator[Finding]:
+    for start, end, is_speech in _quoted(statement):
+        inside, words = statement.folded[start:end], statement.words[start:end]
+        if _is_held(inside, statement):
+            if not is_speech and (finding := swapped(statement, start, end)):
+                yield finding
+            continue
+        shown = words if len(words) <= 80 else f"{words[:79]}…"
+        if is_speech and statement.foreign:
+            yield Finding(f'The quotation "{shown}" may be a translation, which rules cannot compare.')
+        elif is_speech:
+            yield Finding(f'The quotation "{shown}" is not in {statement.marks} word for word.', is_hard=True)
+        elif finding := swapped(statement, start, end):
+            yield finding
+        elif not count_wide(inside) and not statement.foreign and statement.role != "heading":
+            yield Finding(f'"{shown}" is not in {statement.marks}.')
+
+
+def _is_held(inside: str, statement: Statement) -> bool:
+    """Whole, or in order around what an ellipsis left out and what brackets put in."""
+    for page in statement.pages:
+        if squeeze(inside) in page.squeezed or squeeze(inside) in squeeze(page.source.title):
+            return True
+        at = 0
+        for piece in map(squeeze, _OMISSION.split(inside)):
+            if (at := page.squeezed.find(piece, at)) < 0:
+                break
+            at += len(piece)
+        else:
+            return True
+    return False

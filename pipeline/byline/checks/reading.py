@@ -1,0 +1,78 @@
+"""Reading a draft's Markdown into statements, each with the sources that it has to rest on."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from byline.checks.links import URL
+from byline.checks.page import Page
+from byline.checks.statement import Role, Setting, Statement
+from byline.text.citations import cited, without_citations
+from byline.text.sentences import Span, sentence_spans
+
+_HEADING = re.compile(r"#{1,6} |\*\*[^*。.]+\*\*[:：]?$|[■◆●▼]|【[^】]+】$")
+_REFERENCES = re.compile(r"(?i)\W*(?:sources?|references|出典|参考(?:文献|資料)?)\W*")
+_REFERENCE = re.compile(r"(?:[-*] |\d{1,3}\. )?\[|.*https?://")
+_ITEM = re.compile(r"[-+*|・]|\d{1,3}[.)．]")
+_MARKER = re.compile(
+    r"^(?:[-+*>#・■◆●▼\s]*\s|[・■◆●▼>])?\**"
+    r"(?:\d{1,2}(?:[.．](?!\d)|[)）、](?!\d))|[(（]\d{1,2}[)）]|[①-⑳]"
+    r"|(?:Step|Part|Tip|ステップ|手順|その|理由|ポイント) ?\d{1,2}[:：.])?"
+)
+_LINK = re.compile(r"!?\[([^\[\]\n]*)\]\([^()\s]*\)")
+_EMPHASIS = re.compile(r"[*`]+|__")
+
+
+@dataclass
+class _Paragraph:
+    sentences: list[tuple[Span, Role]] = field(default_factory=list)
+    cites: list[int] = field(default_factory=list)
+
+
+def words_of(sentence: str) -> str:
+    """Without citations, addresses, emphasis or a list's marker."""
+    text = URL.sub("", _LINK.sub(r"\1", without_citations(sentence)))
+    return _EMPHASIS.sub("", _MARKER.sub("", text, 1)).strip()
+
+
+def statements_of(
+    title: str, body: str, pages: Mapping[int, Page], setting: Setting, cites_all: bool
+) -> list[Statement]:
+    """The title comes first. It and the headings rest on all that the body cites."""
+    everything = list(pages) if cites_all else cited(body)
+
+    def statement(text: str, start: int, role: Role, inherited: list[int], before: str) -> Statement:
+        own = cited(text)
+        resting = [pages[number] for number in own or inherited if number in pages]
+        return Statement(text, start, words_of(text), role, own, resting, before, setting)
+
+    found = [statement(title, 0, "heading", everything, "")]
+    for paragraph in _paragraphs(body):
+        before = ""
+        for (start, end), role in paragraph.sentences:
+            inherited = everything if cites_all or role == "heading" else paragraph.cites
+            found.append(statement(body[start:end], start, role, inherited, before))
+            before = found[-1].words
+    return found
+
+
+def _paragraphs(body: str) -> Iterator[_Paragraph]:
+    """A list or a table is one paragraph with the sentence that leads into it."""
+    paragraph, previous, in_references = _Paragraph(), 0, False
+    role: Role = "sentence"
+    for start, end in sentence_spans(body):
+        text, breaks = body[start:end], body.count("\n", previous, start)
+        if breaks or not previous:
+            line = body[start : start + 300].partition("\n")[0].strip()
+            was_heading = role == "heading"
+            role = "heading" if _HEADING.match(line) else "quotation" if line[0] == ">" else "sentence"
+            if _REFERENCES.fullmatch(line) or (in_references and _REFERENCE.match(line)):
+                role = "reference"
+            in_references = role == "reference"
+            if was_heading or role in ("heading", "reference") or (breaks > 1 and not _ITEM.match(line)):
+                yield paragraph
+                paragraph = _Paragraph()
+        paragraph.sentences.append(((start, end), role))
+        paragraph.cites += [number for number in cited(text) if number not in paragraph.cites]
+        previous = end
+    yield paragraph

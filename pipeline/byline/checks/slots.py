@@ -1,0 +1,28 @@
+"""Noticing that a few words of a source's sentence have been swapped for others."""
+
+import re
+
+from byline.checks.statement import Finding, Statement
+from byline.text.folding import squeeze
+from byline.text.scripts import count_wide
+
+_LONGEST = 60
+
+
+def swapped(statement: Statement, start: int, end: int) -> Finding | None:
+    """Whether a source has other words between the very same neighbours."""
+    text = statement.folded
+    reach = 6 if count_wide(text) else 14
+    left, right = text[max(start - reach, 0) : start], text[end : end + reach].rstrip("。.")
+    if min(len(left), len(right)) < reach:  # At an end of the sentence, the other side has to do for both.
+        left, right = text[max(start - 2 * reach, 0) : start], text[end : end + 2 * reach].rstrip("。.")
+    if len(left + right) < 1.5 * reach:
+        return None
+    slot = re.compile(f"{re.escape(left) or '^'}(.{{1,{_LONGEST}}}?){re.escape(right) or '[。.]?$'}")
+    own = squeeze(text[start:end])
+    found = [(line, match) for line in statement.near[:3] if (match := slot.search(line.folded))]
+    if not found or any(own in squeeze(match[1]) for _, match in found):
+        return None
+    line, match = found[0]
+    theirs = line.text[match.start(1) : match.end(1)]
+    return Finding(f'It says "{statement.words[start:end]}" where [{line.page.number}] has "{theirs}".')

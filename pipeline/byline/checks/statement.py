@@ -1,0 +1,91 @@
+"""A sentence of a draft in its setting, and what a rule can find in it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import Literal
+
+from byline.checks.page import Line, Page
+from byline.checks.words import stems, tongue
+from byline.draft import Calculation
+from byline.text.figures import mentions_in
+from byline.text.folding import fold
+from byline.text.mentions import Firmness, Mention
+
+Role = Literal["sentence", "heading", "quotation", "reference"]
+
+_NEAR = 6
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A hard one stands until the sentence changes. The judge can clear a soft one."""
+
+    reason: str
+    is_hard: bool = False
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What all the sentences of a draft share. `sums` are those whose inputs are sourced."""
+
+    today: date
+    topic: str
+    language: str
+    is_copy: bool
+    sums: Sequence[Calculation]
+    urls: Collection[str]
+
+
+@dataclass(eq=False)
+class Statement:
+    """`words` is `text` without its markup. `pages` are what it cites, or else what its paragraph does."""
+
+    text: str
+    start: int
+    words: str
+    role: Role
+    cites: Sequence[int]
+    pages: Sequence[Page]
+    before: str
+    setting: Setting
+
+    @cached_property
+    def folded(self) -> str:
+        return fold(self.words)
+
+    @cached_property
+    def stems(self) -> set[str]:
+        return stems(self.folded)
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        return mentions_in(self.folded)
+
+    @property
+    def has_figures(self) -> bool:
+        return any(mention.firmness is Firmness.FIRM for mention in self.mentions)
+
+    @cached_property
+    def near(self) -> list[Line]:
+        """The lines of its sources that are most like it, best first."""
+        found = [each for page in self.pages for each in page.search(self.stems, _NEAR)]
+        return [line for _, line in sorted(found, key=lambda each: -each[0])[:_NEAR]]
+
+    @cached_property
+    def foreign(self) -> list[Page]:
+        """Its sources in another language, whose wording cannot be compared with its own."""
+        own = (self.setting.language, tongue(self.words))
+        return [page for page in self.pages if page.language not in own]
+
+    def likeness(self, line: Line) -> float:
+        """The share of its words that `line` holds."""
+        return len(self.stems & line.stems) / (len(self.stems) or 1)
+
+    def shown(self, mention: Mention) -> str:
+        return self.words[mention.start : mention.end]
+
+    @property
+    def marks(self) -> str:
+        return "".join(f"[{page.number}]" for page in self.pages) if len(self.pages) <= 4 else "the sources"

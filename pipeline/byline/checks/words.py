@@ -1,0 +1,40 @@
+"""Words, as the checks compare them: "opened" and "opens" are one."""
+
+import re
+from functools import lru_cache
+
+from byline.text.folding import unaccented
+from byline.text.languages import language_of
+from byline.text.scripts import KANJI, KATAKANA, UNSPACED
+from byline.text.terms import STOP_WORDS
+
+_WORD = re.compile(rf"[^\W_{UNSPACED}]+")
+_RUN = re.compile(f"[{KANJI}]+|[{KATAKANA}]+")
+_ENDING = re.compile(r"(?<=...)(?:i?e[sd]|ing|ly|(?<!s)s|[ey])$")
+_NOT_ENGLISH = frozenset(
+    "le la les des du et est une der die das und ist nicht el los las que del il di het een é não".split()  # noqa: SIM905
+)
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    """`word` is in lower case."""
+    return word if word[0].isdigit() else _ENDING.sub("", unaccented(word))[:7]
+
+
+def stems(folded: str) -> set[str]:
+    """What a text is about: no stop words, and no hiragana, which mostly spells grammar."""
+    found = set(map(stem, set(_WORD.findall(folded.lower())) - STOP_WORDS))
+    if not folded.isascii():
+        found.update(run[at : at + 2] for run in _RUN.findall(folded) for at in range(len(run) - 1 or 1))
+    return found
+
+
+def tongue(text: str) -> str:
+    """Like `language_of`, but "other" for a language in letters that is plainly not English."""
+    language = language_of(text)
+    if language != "en":
+        return language
+    words = _WORD.findall(text.lower())
+    foreign = sum(word in _NOT_ENGLISH or word[0] > "\u036f" for word in words)
+    return "other" if foreign > max(2, sum(word in STOP_WORDS for word in words)) else "en"

@@ -1,0 +1,164 @@
+"""Finding the figures in a sentence, each with its unit and its hedge."""
+
+import re
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+
+from byline.text.dates import dates_in
+from byline.text.folding import fold
+from byline.text.mentions import Date, Figure, Firmness, Hedge, Mention
+from byline.text.numerals import NUMERAL, Number, read_number
+from byline.text.shares import shares_in
+from byline.text.units import BARE, OPTIONAL, PREFIXES, SUFFIXES, Unit
+
+
+def _longest_first(spellings: Iterable[str]) -> str:
+    ordered = sorted(spellings, key=len, reverse=True)
+    return "|".join(re.escape(spelling).replace(r"\ ", "[ -]") for spelling in ordered)
+
+
+_NUMERAL = re.compile(NUMERAL)
+_PREFIX = re.compile(rf"(?:(?<![a-z])|(?=\W))({_longest_first(PREFIXES)}) ?$")
+_SUFFIX = re.compile(
+    rf"(?:st|nd|rd|th)\b|[ -]?(?:余り?|数)?({_longest_first(SUFFIXES)})(?:(?<![a-z])(半(?![期導]))?|s?(?![a-z]))"
+)
+_ABBREVIATION = re.compile(r"([kmbt])(?![a-z0-9²/])")
+_ABBREVIATED = {"k": 10**3, "m": 10**6, "b": 10**9, "t": 10**12}
+_RANGE = re.compile(r" ?[-~] ?| (?:to|and|or) |から|、")
+_HEDGE_BEFORE = re.compile(
+    r"(?:(?P<under>(?:no|not) more than|less than|fewer than|under|below|up to|at most|within|最大で?)"
+    r"|(?P<over>more than|over|above|at least|upwards of|exceed\w*|topp\w+|surpass\w*|excess of|少なくとも)"
+    r"|(?P<nearly>nearly|almost|close to)"
+    r"|(?P<about>about|around|roughly|approx\S*|some|estimated(?: at)?|約|およそ|ほぼ|概ね|推定|(?<!\w)~))"
+    r" ?[a-z]{0,2}$"
+)
+_HEDGE_AFTER = re.compile(
+    r"(?P<over>以上|超|[をも](?:超|上回|突破)|強(?![化調い])|余|あまり|台|\+| or more|-plus)"
+    r"|(?P<under>以下|未満|以内|を下回|足らず| or (?:less|fewer))|(?P<nearly>弱|近[くい])"
+    r"|(?P<about>前後|程度|ほど|[くぐ]らい|規模| or so)"
+)
+_OWN_ITEMS = re.compile(
+    r"つ|種類|点|個の|段階|項目|要素|通り|ステップ|大|の(?:理由|ポイント)"
+    r"| (?:\w+ )?(?:reasons|ways|things|steps|factors|lessons|takeaways|questions|tips|kinds|types|themes)\b"
+    r"| (?:key|main) "
+)
+# Kanji numerals are also letters of ordinary words.
+_IDIOM = re.compile(r"十分|[四八]方|三角|百貨|千葉|九州|四国|三重|[二三]人三脚|百科|五輪|八百[屋長]")
+_VAGUE = ("数", "何", "幾")
+_YEAR_FOLLOWS = re.compile(r"\b(?:in|since|until|during) $")
+
+
+def mentions_in(text: str) -> list[Mention]:
+    """Every figure and date, in order. None overlaps another."""
+    folded = fold(text)
+    lower = folded.lower()
+    found = {mention.start: mention for mention in _figures(lower)}
+    covering = {at: start for start, mention in found.items() for at in range(start, mention.end)}
+    for special in (*shares_in(lower), *dates_in(folded)):
+        starts = {covering[at] for at in range(special.start, special.end) if at in covering}
+        if kept := _merged(special, [found[start] for start in sorted(starts) if start in found], lower):
+            for start in starts:
+                found.pop(start, None)
+            found[kept.start] = kept
+            covering.update(dict.fromkeys(range(kept.start, kept.end), kept.start))
+    return [_hedged(found[start], lower) for start in sorted(found)]
+
+
+def _merged(special: Mention, plain: list[Mention], text: str) -> Mention | None:
+    """What stands where a date or a share overlaps plain figures. None leaves them as they are."""
+    if len(plain) != 1 or special.start < plain[0].start or special.end > plain[0].end:
+        return special
+    if (special.start, special.end) == (plain[0].start, plain[0].end):
+        return special._replace(readings=special.readings + plain[0].readings)
+    # $2000 and 2000 people are no years, but "in 2000 people left" has one.
+    is_year = isinstance(special.readings[0], Date) and _before(_YEAR_FOLLOWS, text, special.start)
+    return special if is_year else None
+
+
+def _figures(text: str) -> Iterator[Mention]:
+    """Read from the right, since the 3 of "3 to 5 million yen" takes its scale and unit from the 5."""
+    following: tuple[Mention, Number] | None = None
+    for numeral in reversed(list(_NUMERAL.finditer(text))):
+        if text.endswith(_VAGUE, 0, numeral.start()) and numeral[0][0] in "十百千":
+            continue
+        if following and numeral.end() > following[0].start:
+            continue
+        number = read_number(numeral[0])
+        mention, scale = _figure(numeral, number, text)
+        if following and mention.end == numeral.end():
+            mention = _as_low_end(mention, number, *following, text)
+        following = mention, number._replace(scale=scale)
+        yield mention
+
+
+def _figure(numeral: re.Match[str], number: Number, text: str) -> tuple[Mention, int]:
+    start, end = numeral.span()
+    value, step, scale = number
+    units: tuple[Unit, ...] = (BARE,)
+    if prefix := _before(_PREFIX, text, start):
+        start, units = prefix.start(), (PREFIXES[prefix[1]],)
+    others: list[Figure] = []
+    if numeral[0][-1].isdigit() and (letter := _ABBREVIATION.match(text, end)):
+        if not prefix:  # 5m may be metres, and 4K is no amount at all.
+            others = [
+                Figure(value, {"m": SUFFIXES["m"], "t": SUFFIXES["ton"]}.get(letter[1], units)[0], step)
+            ]
+        end, scale = letter.end(), _ABBREVIATED[letter[1]]
+        value, step = value * scale, step * scale
+    if not prefix and (suffix := _SUFFIX.match(text, end)):
+        end, units = (
+            suffix.end(),
+            SUFFIXES.get(suffix[1]) or SUFFIXES.get((suffix[1] or "").replace("-", " "), units),
+        )
+        if suffix[2]:
+            value, step = value + Decimal("0.5"), Decimal("0.1")
+    if units[0].kind == "degrees" and text.endswith((" -", "minus ", "マイナス", "氷点下", "零下"), 0, start):
+        value = -value
+    readings = (*(Figure(value, unit, step) for unit in units), *others)
+    return Mention(start, end, readings, _firmness(numeral, value, units[0], bool(prefix), text)), scale
+
+
+def _firmness(numeral: re.Match[str], value: Decimal, unit: Unit, is_money: bool, text: str) -> Firmness:
+    start, written = numeral.start(), numeral[0]
+    if is_money or (unit.kind not in OPTIONAL and (value > 1 or written[0].isdigit())):
+        return Firmness.FIRM
+    if value <= 12 and _OWN_ITEMS.match(text, numeral.end()):
+        return Firmness.IDIOM
+    if written[0].isdigit():
+        letter = text[max(0, start - 2) : start].removesuffix("-")[-1:]
+        return Firmness.IDIOM if letter.isascii() and letter.isalpha() else Firmness.FIRM
+    is_word = not written.isascii() and (_IDIOM.match(text, start) or (unit == BARE and len(written) < 3))
+    if is_word or value <= 1 or written == "second":
+        return Firmness.IDIOM
+    return Firmness.LOOSE if value <= 12 else Firmness.FIRM
+
+
+def _as_low_end(low: Mention, number: Number, high: Mention, upper: Number, text: str) -> Mention:
+    link = _RANGE.fullmatch(text, low.end, high.start)
+    own, top = low.readings[0], high.readings[0]
+    assert isinstance(own, Figure) and isinstance(top, Figure)
+    if not link or (link[0] == "、" and top.value != (own.value + 1) * upper.scale):  # 2、3人
+        return low
+    scale = upper.scale if number.scale == 1 and own.value * upper.scale < top.value else 1
+    units = (
+        [own.unit] if own.unit != BARE else [each.unit for each in high.readings if isinstance(each, Figure)]
+    )
+    shared = tuple(Figure(own.value * scale, unit, own.step * scale) for unit in units)
+    # "and" may only join two figures, and 5から2万 may mean five.
+    is_range = link[0].strip() in "-~" or link[0] == " to " or text.endswith("between ", 0, low.start)
+    return low._replace(readings=shared if is_range else shared + low.readings)
+
+
+def _hedged(mention: Mention, text: str) -> Mention:
+    if all(isinstance(each, Date) for each in mention.readings):
+        return mention
+    hint = _HEDGE_AFTER.match(text, mention.end) or _before(_HEDGE_BEFORE, text, mention.start)
+    hedge: Hedge = hint.lastgroup if hint else "over" if "余" in text[mention.start : mention.end] else ""  # type: ignore[assignment]
+    if not hedge:
+        return mention
+    readings = (each._replace(hedge=hedge) if isinstance(each, Figure) else each for each in mention.readings)
+    return mention._replace(readings=tuple(readings))
+
+
+def _before(pattern: re.Pattern[str], text: str, end: int) -> re.Match[str] | None:
+    return pattern.search(text, max(0, end - 18), end)

@@ -1,0 +1,30 @@
+"""Setting aside differences of typography, so that texts can be compared."""
+
+import re
+import unicodedata
+
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
+_ALIKE = {"-": "‐‑‒–−", "~": "〜", " ": "\u3000\u00a0\u2009\u202f\t", "¥": "￥", "'": "’", "I": "İ"}
+_FOLDED = _NARROW | {ord(odd): ord(usual) for usual, odds in _ALIKE.items() for odd in odds}
+# NFKC would turn 10² into 102.
+_POWERS = re.compile("(?<=[0-9])(?=[⁰¹²³⁴-⁹])")
+_POINT = re.compile(r"\.(?<=\d\.)(?=\d)")
+_NO_LETTER = re.compile(r"[\W_]+")
+_ACCENT = re.compile("[\u0300-\u036f]")
+
+
+def fold(text: str) -> str:
+    """Digits, Latin letters, dashes and spaces in their ASCII forms. Every character keeps its position."""
+    return text.translate(_FOLDED)
+
+
+def squeeze(text: str) -> str:
+    """Letters and digits alone, in one width and case. A decimal point counts as a letter."""
+    text = unicodedata.normalize("NFKC", _POWERS.sub("ˆ", text)).casefold()
+    return _NO_LETTER.sub("", _POINT.sub("ˑ", text))
+
+
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
