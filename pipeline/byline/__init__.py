@@ -1,20 +1,28 @@
 """byline researches a topic and writes an article in which every fact points at its source."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from byline.article import Article
 from byline.errors import BylineError
+from byline.events import Event
+from byline.source import Source
 
 if TYPE_CHECKING:
-    from byline.writer import write
+    from byline.api import check, write
+    from byline.runnable import Writer
 
-__all__ = ["Article", "BylineError", "write"]
+__all__ = ["Article", "BylineError", "Event", "Source", "Writer", "check", "write"]
+
+# LangChain takes a second to import, which `byline --help` should not pay.
+_LAZY = {"Writer": "runnable", "check": "api", "write": "api"}
 
 
 def __getattr__(name: str) -> Any:
-    # LangChain takes a second to import, which `byline --help` should not pay.
-    if name == "write":
-        from byline.writer import write
+    if name not in _LAZY:
+        raise AttributeError(f"module 'byline' has no attribute {name!r}")
+    return getattr(import_module(f"byline.{_LAZY[name]}"), name)
 
-        return write
-    raise AttributeError(f"module 'byline' has no attribute {name!r}")
+
+def __dir__() -> list[str]:
+    return __all__

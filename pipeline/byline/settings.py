@@ -9,7 +9,7 @@ DEFAULT_MODEL = "global.anthropic.claude-sonnet-5-5"
 EXTRACTIVE = "extractive"
 
 Kind = Literal["text", "model", "list", "path", "paths", "count", "amount", "switch"]
-Group = Literal["brief", "sources", "models", "limits", "output", "jobs", "batch"]
+Group = Literal["brief", "sources", "models", "limits", "delivery", "jobs", "batch"]
 
 
 @dataclass(frozen=True)
@@ -96,11 +96,11 @@ class Settings:
     timeout: float | None = _option(None, "limits", "amount", "SECONDS",
         "For one article. Default: 600, and more for a long one.")
 
-    output: str = _option("", "output", "path", "PATH",
+    output: str = _option("", "delivery", "path", "PATH",
         "The file to write, or a batch's folder. Default: standard output.")
-    format: str = _choice("", "output", "md|html|json|xml|docx|pptx|eml",
+    format: str = _choice("", "delivery", "md|html|json|xml|docx|pptx|eml",
         "Default: by the ending of --output, else md.")
-    citations: Citations = _choice("numbers", "output", "numbers|none",
+    citations: Citations = _choice("numbers", "delivery", "numbers|none",
         "none gives clean copy. The check still runs.")
 
     store: str = _option("", "jobs", "text", "DIR|S3_URL",

@@ -1,0 +1,48 @@
+"""The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
+
+import sys
+from typing import Any
+
+import click
+
+from byline.cli import batch, doctor, stored, writing
+from byline.cli.delivery import complain
+from byline.errors import BylineError, UsageError
+
+_INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BylineError as error:
+            complain(f"Error: {error}")
+            sys.exit(2 if isinstance(error, UsageError) else 1)
+        except KeyboardInterrupt:
+            complain("\nStopped. What was bought is saved, and the same command goes on from there.")
+            sys.exit(_INTERRUPTED)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[
+        writing.write,
+        writing.check,
+        batch.batch,
+        writing.revise,
+        writing.resume,
+        stored.list_jobs,
+        stored.show,
+        stored.delete,
+        doctor.doctor,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    epilog="Exit status: 0 ready or unchecked, 1 failed, 2 a wrong call, 3 review, 4 paused, 5 skipped.",
+)
+@click.version_option(package_name="byline")
+def main() -> None:
+    """Research a topic, and write an article in which every fact points at its source."""

@@ -77,7 +77,9 @@ class Attempt:
     def _refuse_if_stuck(self, job: Job) -> None:
         most = self._worker.most_tries
         if most and job.tries > most:
-            cause = "A call may need more time or memory than the worker has. Raise them, or lower the length."
+            cause = (
+                "A call may need more time or memory than the worker has. Raise them, or lower the length."
+            )
             last = job.problems[0].message if job.problems and not job.versions else cause
             raise JobError(f"Gave up after {most} tries with no progress. {last}", "stuck")
 

@@ -117,7 +117,9 @@ def _is_worth_resuming(job: Job | None) -> bool:
 
 def _refuse_instruction(job: Job, is_revision: bool) -> None:
     if job.status in ("pending", "failed"):
-        raise UsageError(f"Job {job.id} has no draft or findings to work on. Run `byline resume {job.id}` alone.")
+        raise UsageError(
+            f"Job {job.id} has no draft or findings to work on. Run `byline resume {job.id}` alone."
+        )
     if job.status == "skipped":
         raise UsageError(f"Job {job.id} found nothing new, and has no article. Use `byline write`.")
     if not is_revision and job.status != "paused":

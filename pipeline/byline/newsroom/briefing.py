@@ -57,7 +57,9 @@ def brief_for(topic: str, settings: Settings, today: date) -> Brief:
     since = parse_since(settings.since, today) if settings.since else None
     for url in settings.url:
         if not (is_web(url) and site_of(url)):
-            raise UsageError(f"{url!r} is not a web address. Begin it with https://, or use --docs for a file.")
+            raise UsageError(
+                f"{url!r} is not a web address. Begin it with https://, or use --docs for a file."
+            )
     return Brief(
         topic,
         language,

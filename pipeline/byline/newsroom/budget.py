@@ -35,7 +35,9 @@ class Budget:
         self._started = time.monotonic()
         self.meter = Meter(journal, Caller(listener, self._time_left, worker.spent))
         # The judge's words are not the article's, so they are kept from the listener that streams it.
-        quiet = replace(self.meter.caller, listener=lambda e: None if e.kind in ("ask", "token") else listener(e))
+        quiet = replace(
+            self.meter.caller, listener=lambda e: None if e.kind in ("ask", "token") else listener(e)
+        )
         self.judge_meter = Meter(journal, quiet, self.meter.trace)
 
     def ends_research(self, turn: int) -> str | None:

@@ -19,7 +19,12 @@ def edition(
 ) -> Version:
     proof = work if isinstance(work, Proof) else None
     draft = work.draft if isinstance(work, Proof) else work
-    body, length, ledger, earlier = draft.body if draft else "", story.brief.length, story.ledger, story.earlier
+    body, length, ledger, earlier = (
+        draft.body if draft else "",
+        story.brief.length,
+        story.ledger,
+        story.earlier,
+    )
     story.listener.settle(body)
 
     citing = story.summary if status == "paused" else body
@@ -68,7 +73,14 @@ def references(
 ) -> tuple[Reference, ...]:
     return tuple(
         Reference(
-            shown, each.url, each.title, each.publisher, each.published, each.retrieved, number in in_use, each.snippet
+            shown,
+            each.url,
+            each.title,
+            each.publisher,
+            each.published,
+            each.retrieved,
+            number in in_use,
+            each.snippet,
         )
         for number, shown in sorted(numbering.items(), key=lambda pair: pair[1])
         for each in [sources[number]]

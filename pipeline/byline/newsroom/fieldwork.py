@@ -103,7 +103,9 @@ class Fieldwork:
             (number, source, source.publisher or site_of(source.url), shown[number])
             for number, source in ((number, ledger.sources[number]) for number in shown)
         ]
-        observation = self._templates("observation", sources=sources, links=findings.links, notes=findings.notes)
+        observation = self._templates(
+            "observation", sources=sources, links=findings.links, notes=findings.notes
+        )
         return observation, sum(count_tokens(text) for texts in shown.values() for text in texts)
 
     def _record(self, action: Action, findings: Findings, observation: str) -> None:
@@ -145,7 +147,9 @@ class Fieldwork:
         started, result = time.monotonic(), run()
         if isinstance(result, Exception):
             return self._as_findings(result)
-        sources = [replace(source, retrieved=self._brief.today) for source in sources_from(result, action.tool)]
+        sources = [
+            replace(source, retrieved=self._brief.today) for source in sources_from(result, action.tool)
+        ]
         return Findings(
             query=f"{action.input} {self._brief.topic}",
             sources=tuple(sources),

@@ -10,13 +10,13 @@ from typing import Any, TypeVar
 from langchain_core.retrievers import BaseRetriever
 from langchain_core.tools import BaseTool
 
-from byline.agent.tools import as_tool
 from byline.brief import Brief
 from byline.checks import Check
 from byline.errors import UsageError
 from byline.events import Event, Listener
 from byline.models import Limiter, Model, judge_for, open_model
 from byline.newsroom.budget import seconds_for
+from byline.newsroom.toolbox import as_tool
 from byline.research.fetch import Fetcher
 from byline.research.library import Library
 from byline.research.outside import sources_from
@@ -70,7 +70,7 @@ class Kit:
         if settings.is_extractive:
             from byline.extractive import extractive
 
-            return extractive(brief)
+            return extractive(brief, self.templates(settings, brief.language))
         return self._model(settings, brief, settings.model, settings.effort, settings.guardrail)
 
     def judge(self, settings: Settings, brief: Brief) -> Model | None:

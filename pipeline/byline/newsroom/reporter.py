@@ -61,7 +61,9 @@ class Reporter:
         draft = draft_in(reply.answer, reply.is_closed)
         if (reason := _CANNOT_WRITE.search(reply.text)) or (draft and is_apology(draft)):
             said = " ".join((reason[1] if reason else draft.body if draft else "").split())[:300]
-            raise JobError(f"The model declined to write: {said} Reword the topic or add sources.", "declined")
+            raise JobError(
+                f"The model declined to write: {said} Reword the topic or add sources.", "declined"
+            )
         if self._pauses and story.summary:
             return Finish("paused")
         if draft and not self._pauses and (story.summary or self._limit):
@@ -121,7 +123,9 @@ class Reporter:
         if failures := [found.failure for found in findings if found.failure]:
             return JobError(f"No source was found. {failures[-1]}", "no_source")
         if not findings:
-            return JobError("No source was found: the model used no tool. Choose another --model.", "no_source")
+            return JobError(
+                "No source was found: the model used no tool. Choose another --model.", "no_source"
+            )
         where = "Nothing in --docs matched" if story.settings.docs else "Search found nothing to read"
         wider = ", or go further back with --since" if story.brief.since else ""
         return JobError(f"No source was found. {where}. Reword the topic{wider}.", "no_source")

@@ -1,7 +1,6 @@
 """A story in progress: its conversation, ledger, budget and fieldwork."""
 
 from byline.agent.conversation import Conversation
-from byline.agent.tools import described
 from byline.article import Problem
 from byline.events import Event
 from byline.newsroom.assignment import Assignment
@@ -9,6 +8,7 @@ from byline.newsroom.budget import Budget
 from byline.newsroom.fieldwork import Fieldwork
 from byline.newsroom.live import Live
 from byline.newsroom.numbering import in_ledger_numbers, to_ledger
+from byline.newsroom.toolbox import described
 from byline.research.ledger import Ledger
 from byline.text.citations import renumber
 from byline.text.languages import NAMES
@@ -24,7 +24,9 @@ class Story:
         self.listener = Live(assignment.worker.listener)
         self.remarks: list[Problem] = []
         self.summary = renumber(earlier.article.summary, to_ledger(earlier)) if earlier else ""
-        self.ledger = Ledger(earlier.sources, earlier.calculations, earlier.addresses) if earlier else Ledger()
+        self.ledger = (
+            Ledger(earlier.sources, earlier.calculations, earlier.addresses) if earlier else Ledger()
+        )
         self.budget = Budget(settings, brief.length, assignment.journal, assignment.worker, self.listener)
         self.fieldwork = Fieldwork(assignment, self.ledger, self.budget.meter.trace, self.listener)
         if (settings.docs or kit.retrievers) and kit.provider(settings):

@@ -38,7 +38,9 @@ class Ledger:
     def show(self, numbers: Iterable[int], query: str, budget: int) -> dict[int, list[str]]:
         """The best passages of these sources that the model has not yet been given."""
         unseen = {
-            number: [text for text in passages(self.sources[number].text) if (number, text) not in self._shown]
+            number: [
+                text for text in passages(self.sources[number].text) if (number, text) not in self._shown
+            ]
             for number in numbers
         }
         chosen = dict(zip(unseen, best_passages(list(unseen.values()), query, budget), strict=True))

@@ -20,7 +20,9 @@ def sources_from(result: object, origin: str) -> list[Source]:
         items = [Source(_as_text(result))]
     sources = (_from_document(item) if isinstance(item, Document) else item for item in items)
     return [
-        replace(source, title=source.title or origin, publisher=source.publisher or site_of(source.url) or origin)
+        replace(
+            source, title=source.title or origin, publisher=source.publisher or site_of(source.url) or origin
+        )
         for source in sources
         if source.text.strip()
     ]

@@ -1,0 +1,57 @@
+"""`byline batch`."""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from byline.cli.delivery import complain, emit
+from byline.cli.options import flags, typed
+from byline.config import load_settings
+from byline.errors import UsageError
+from byline.progress import dollars, one_line
+
+
+@click.command()
+@click.argument("sheet", type=click.Path(path_type=Path))
+@click.option("--stack", metavar="NAME", help="Run on this deployed AWS stack, not on this machine.")
+@flags("batch", "delivery", "brief", "sources", "models", "limits", "jobs")
+def batch(sheet: Path, stack: str | None, **options: Any) -> None:
+    """Write an article for each row of SHEET into the folder --output, with a report and an index."""
+    from byline.batch.plan import plan_for
+
+    settings = load_settings(typed(options))
+    if not (settings.output or settings.dry_run):
+        raise UsageError("Name the folder for the articles with --output, or look first with --dry-run.")
+    plan = plan_for(sheet.expanduser(), typed(options))
+    for note in plan.notes:
+        complain(f"note: {one_line(note)}")
+    if settings.dry_run:
+        for entry in plan.entries:
+            line = {"row": entry.row.number, "id": entry.row.id, **asdict(entry.brief), **entry.described}
+            emit(json.dumps(line, ensure_ascii=False, default=str).encode() + b"\n")
+        return
+
+    from byline.batch.folder import Folder
+    from byline.cli.tally import tallying
+
+    folder = Folder(plan, settings)
+    try:
+        with tallying(len(plan.entries)) as tally:
+            if stack:
+                from byline.aws.remote import run_on_stack
+
+                stopped = run_on_stack(stack, plan, settings, folder, tally)
+            else:
+                from byline.batch.runner import Runner
+
+                stopped = Runner(plan, settings, folder, tally).run()
+    finally:
+        folder.close()
+        complain(f"{folder.summary} {dollars(tally.cost)} in this run. See {folder.index}")
+    if stopped:
+        complain(stopped)
+    sys.exit(folder.exit_status)

@@ -1,0 +1,47 @@
+"""Events in words, for a terminal or a notebook."""
+
+import re
+
+from byline.article import Usage
+from byline.events import Event
+
+_LINES = {
+    "job": "job     {}",
+    "thought": "        {}",
+    "search": "search  {}",
+    "page": "page    {}",
+    "calculate": "sum     {}",
+    "tool": "tool    {}",
+    "writing": "writing",
+    "check": "checking",
+    "revise": "revise  {}",
+    "wait": "wait    {}",
+    "note": "note    {}",
+    "warning": "warning {}",
+}
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def line_for(event: Event) -> str | None:
+    line = _LINES.get(event.kind)
+    return line and line.format(one_line(event.text))
+
+
+def printable(text: str) -> str:
+    """Without the characters by which a page or a model could command a terminal."""
+    return _CONTROL.sub("", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def dollars(cost: float | None) -> str:
+    return "cost unknown" if cost is None else f"${cost:.4f}" if 0 < cost < 0.1 else f"${cost:,.2f}"
+
+
+def bill(usage: Usage) -> str:
+    read = usage.input_tokens + usage.cache_read_tokens + usage.cache_write_tokens
+    calls = f"{usage.model_calls:,} model call{'s' * (usage.model_calls != 1)}"
+    tokens = f"{read:,} tokens in ({usage.cache_read_tokens:,} cached), {usage.output_tokens:,} out, "
+    return f"{calls}, {tokens if read else ''}{dollars(usage.cost_usd)}"

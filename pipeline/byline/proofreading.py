@@ -1,0 +1,125 @@
+"""Checking anyone's draft, with no research and no job."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from byline.article import Article, Measure
+from byline.checks import Checker
+from byline.draft import Calculation, Draft
+from byline.errors import JobError, UsageError
+from byline.events import Event
+from byline.jobs.finding import find_job, version_of
+from byline.newsroom.briefing import brief_for, today_in
+from byline.newsroom.budget import Budget
+from byline.newsroom.edition import references
+from byline.newsroom.judging import judge_on
+from byline.newsroom.kit import Kit
+from byline.newsroom.proof import Proof
+from byline.newsroom.worker import Worker
+from byline.render.md import read_back
+from byline.research.fetch import PageError
+from byline.research.files import MOST_DRAFT_MB, read_file
+from byline.settings import Settings
+from byline.source import Source, is_web
+from byline.store.journal import Journal
+from byline.text.citations import cited
+from byline.text.languages import language_of
+from byline.text.lengths import measure
+from byline.threads import side_by_side
+
+Given = str | PathLike[str] | Source
+
+
+def check_draft(
+    text: str, given: Iterable[Given], job: str, settings: Settings, kit: Kit, worker: Worker
+) -> Article:
+    """`[1]` is the first source, or with a `job`, the first of its latest version."""
+    draft = _draft_in(text)
+    if settings.checking == "off":
+        raise UsageError("With --check off there is nothing to do. Choose rules or full.")
+    sources, calculations, addresses = _of_job(job, settings, kit) if job else ({}, (), ())
+    added = side_by_side(lambda each: _source(each, settings, kit), given)
+    sources |= dict(enumerate(added, len(sources) + 1))
+    if not sources:
+        raise UsageError("There is no source to check against. Give --source, or --job.")
+
+    language = settings.language or language_of(draft.body)
+    brief = brief_for("draft", replace(settings, language=language), today_in(settings.timezone))
+    budget = Budget(settings, brief.length, Journal(), worker, worker.listener)
+    try:
+        model = kit.judge(settings, brief)
+    except JobError as error:
+        cause = str(error).partition(" To try byline")[0]
+        raise JobError(f"{cause} To check with no model, add `--check rules`.", error.kind) from error
+    checker = Checker(
+        judge=judge_on(model, budget.judge_meter, kit.templates(settings, brief.language)),
+        length=brief.length if settings.length else None,
+        language=brief.language if settings.language else None,
+        may_copy=bool(job) and _is_digest(job, settings, kit),
+        today=brief.today,
+        own_checks=kit.checks,
+        unmarked_cites_all=True,
+    )
+    worker.listener(Event("check"))
+    urls = {*addresses, *(source.url for source in sources.values())}
+    proof = Proof(draft, checker.check(draft, sources, calculations, urls))
+    unit = brief.length.unit
+    return Article(
+        id=f"check-{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:12]}",
+        status=proof.status,
+        title=draft.title,
+        body=draft.body,
+        language=brief.language,
+        model=model.name if model else "rules",
+        length=Measure(brief.length.target if settings.length else None, measure(draft.body, unit), unit),
+        sources=references(
+            sources, {number: number for number in sources}, cited(draft.body) or list(sources)
+        ),
+        claims=proof.report.claims,
+        problems=tuple(proof.problems),
+        usage=budget.meter.usage,
+    )
+
+
+def _draft_in(text: str) -> Draft:
+    if len(text.encode(errors="replace")) > MOST_DRAFT_MB * 2**20:
+        raise UsageError(f"The draft is over the limit of {MOST_DRAFT_MB} MB. Check it in parts.")
+    draft = read_back(text)
+    if not draft.body.strip():
+        raise UsageError("The draft is empty. Give the text of an article.")
+    return draft
+
+
+def _of_job(
+    id: str, settings: Settings, kit: Kit
+) -> tuple[dict[int, Source], Sequence[Calculation], Sequence[str]]:
+    store = kit.store(settings)
+    version = version_of(store, find_job(store, id))
+    by_number: Mapping[int, Source] = dict(zip(version.numbers, version.sources, strict=True))
+    return dict(sorted(by_number.items())), version.calculations, version.addresses
+
+
+def _is_digest(id: str, settings: Settings, kit: Kit) -> bool:
+    return find_job(kit.store(settings), id).options.get("model") == "extractive"
+
+
+def _source(given: Given, settings: Settings, kit: Kit) -> Source:
+    """A string is the source's text, unless it is a web address alone."""
+    today = today_in(settings.timezone)
+    if isinstance(given, Source):
+        return given
+    if isinstance(given, PathLike):
+        return replace(read_file(Path(given).expanduser()), retrieved=today)
+    if not isinstance(given, str):
+        raise UsageError(
+            f"A source cannot be a {type(given).__name__}. Give text, a URL, a Path or a Source."
+        )
+    if not (is_web(given) and len(given.split()) == 1):
+        return Source(given)
+    try:
+        return replace(kit.fetcher(settings).get(given), retrieved=today)
+    except PageError as error:
+        raise UsageError(f"Cannot read {given}: {error}. Save the page, and give the file.") from error

@@ -1,0 +1,154 @@
+"""`byline.Writer`: the writer as a LangChain Runnable."""
+
+import asyncio
+import threading
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any
+
+from langchain_core.messages import BaseMessage
+from langchain_core.prompt_values import PromptValue
+from langchain_core.runnables import Runnable, RunnableConfig
+from langchain_core.runnables.config import get_config_list
+
+from byline.article import Article
+from byline.checks import Check
+from byline.config import checked, load_settings
+from byline.events import Event
+from byline.jobs.office import Office
+from byline.newsroom.kit import Kit
+from byline.newsroom.worker import Worker
+from byline.notebook import progress_in_notebook
+from byline.render import format_for
+from byline.settings import Settings
+from byline.store import Busy
+from byline.threads import in_background
+
+Input = str | Mapping[str, Any] | BaseMessage | PromptValue
+
+
+class Writer(Runnable[Input, Article]):
+    """Takes a topic, or a dict of `topic` and options, and gives an Article.
+
+    `tools` are functions, LangChain tools and retrievers; what they return is cited like any page.
+    A check takes a sentence and its sources, and returns what is wrong with it, or None.
+    """
+
+    def __init__(self, *, tools: Sequence[Any] = (), checks: Sequence[Check] = (), **options: Any) -> None:
+        self._options = checked(options)
+        self._kit = Kit(tools, checks)
+
+    def invoke(self, input: Input, config: RunnableConfig | None = None, **options: Any) -> Article:
+        with progress_in_notebook() as listener:
+            return self._write(input, config, options, Worker(listener=listener))
+
+    async def ainvoke(self, input: Input, config: RunnableConfig | None = None, **options: Any) -> Article:
+        # A thread of its own: the event loop's executor would let only a few articles run at once.
+        stop = threading.Event()
+        try:
+            with progress_in_notebook() as listener:
+                worker = Worker(listener=listener, stop=stop)
+                return await asyncio.wrap_future(
+                    in_background(lambda: self._write(input, config, options, worker))
+                )
+        finally:
+            stop.set()
+
+    def batch(self, inputs: list[Input], config: Any = None, **options: Any) -> list[Article]:
+        return super().batch(inputs, self._side_by_side(config, len(inputs)), **options)
+
+    async def abatch(self, inputs: list[Input], config: Any = None, **options: Any) -> list[Article]:
+        return await super().abatch(inputs, self._side_by_side(config, len(inputs)), **options)
+
+    def stream(self, input: Input, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:
+        """Events as they happen, and last the Article. Leaving early stops the job, to be resumed."""
+        events: SimpleQueue[Event | None] = SimpleQueue()
+        worker = _streaming(events.put)
+        run = in_background(lambda: self._write(input, config, options, worker))
+        run.add_done_callback(lambda _: events.put(None))
+        try:
+            yield from iter(events.get, None)
+            yield run.result()
+        finally:
+            worker.stop.set()
+
+    async def astream(
+        self, input: Input, config: RunnableConfig | None = None, **options: Any
+    ) -> AsyncIterator[Any]:
+        events: asyncio.Queue[Event | None] = asyncio.Queue()
+        loop = asyncio.get_running_loop()
+        worker = _streaming(lambda event: loop.call_soon_threadsafe(events.put_nowait, event))
+        run = asyncio.wrap_future(in_background(lambda: self._write(input, config, options, worker)))
+        run.add_done_callback(lambda _: events.put_nowait(None))
+        try:
+            while event := await events.get():
+                yield event
+            yield await run
+        finally:
+            worker.stop.set()
+            run.cancel()
+
+    def revise(self, article: Article | str, instruction: str) -> Article:
+        """A new version of a stored article, or of the job with that id."""
+        with progress_in_notebook() as listener:
+            return Office(self._kit, Worker(listener=listener)).revise(
+                _id(article), instruction, self._options
+            )
+
+    def resume(self, article: Article | str, note: str = "") -> Article:
+        """Go on after a pause or a stop."""
+        with progress_in_notebook() as listener:
+            return Office(self._kit, Worker(listener=listener)).resume(_id(article), self._options, note)
+
+    def _write(
+        self, input: Input, config: RunnableConfig | None, options: Mapping[str, Any], worker: Worker
+    ) -> Article:
+        def write(input: Input) -> Article:
+            topic, own = _topic_and_options(input)
+            settings = load_settings(self._options | checked(options) | checked(own))
+            output = Path(settings.output) if settings.output else None
+            format = format_for(output, settings.format)
+            article = _written(Office(self._kit, worker), topic, settings)
+            if output:
+                article.save(output, format, settings.citations)
+            return article
+
+        return self._call_with_config(write, input, config)
+
+    def _side_by_side(self, config: Any, count: int) -> list[RunnableConfig]:
+        """LangChain's default follows the number of cores, which has no bearing on waiting for a model."""
+        at_once = load_settings(self._options).concurrency
+        configs = get_config_list(config, count)
+        return [{**each, "max_concurrency": each.get("max_concurrency") or at_once} for each in configs]
+
+
+def _written(office: Office, topic: str, settings: Settings) -> Article:
+    try:
+        return office.write(topic, settings)
+    except Busy:
+        # The same brief twice in one batch asks for two articles.
+        return office.write(topic, replace(settings, fresh=True))
+
+
+def _streaming(put: Callable[[Event], object]) -> Worker:
+    stop = threading.Event()
+
+    def listener(event: Event) -> None:
+        if not stop.is_set():
+            put(event)
+
+    return Worker(listener=listener, stop=stop)
+
+
+def _topic_and_options(input: Input) -> tuple[Any, Mapping[str, Any]]:
+    if isinstance(input, Mapping):
+        return input.get("topic"), {name: value for name, value in input.items() if name != "topic"}
+    if isinstance(input, PromptValue):
+        return "\n\n".join(message.text for message in input.to_messages()), {}
+    return (str(input.text) if isinstance(input, BaseMessage) else input), {}
+
+
+def _id(article: Article | str) -> str:
+    return article if isinstance(article, str) else article.id
