@@ -4,8 +4,9 @@ from datetime import date
 
 import pytest
 from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.runnables import RunnableConfig
+from langchain_core.tools import BaseTool, tool
 from langchain_core.tools import Tool as TextTool
-from langchain_core.tools import tool
 from pydantic import BaseModel
 
 from byline.agent.agent import Agent
@@ -168,3 +169,16 @@ def test_async_tools_work_inside_a_running_event_loop(bedrock):
     bedrock.script(action("where"), DONE, action("where"), DONE)
     callers = asyncio.run(main())
     assert [loop is callers for loop in loops] == [True, False]
+
+
+def test_a_tool_class_gets_the_context_and_the_config(bedrock):
+    class Berth(BaseTool):
+        name: str = "berth"
+        description: str = "Where a ship lies."
+
+        def _run(self, ship: str, port: Context[str], config: RunnableConfig) -> str:
+            return f"{ship}, {port}, {config['configurable']['pier']}"
+
+    bedrock.script(action("berth", "Asuka"), DONE)
+    result = Agent(tools=[Berth()]).invoke("Go", {"configurable": {"pier": 4}}, context="Kobe")
+    assert result.steps[0].observation == "Asuka, Kobe, 4"

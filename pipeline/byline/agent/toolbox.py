@@ -7,6 +7,7 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import wait
 from typing import Annotated, Any, Self, TypeVar
 
+from langchain_core.runnables import ensure_config
 from langchain_core.tools import BaseTool, InjectedToolArg, StructuredTool
 from langchain_core.tools.base import get_all_basemodel_annotations
 from langchain_core.utils.function_calling import convert_to_openai_function
@@ -46,9 +47,8 @@ class Tool:
         self.tool = tool if isinstance(tool, BaseTool) else _from_function(tool, self.name)
         self.timeout, self.needs_approval = timeout, needs_approval
         self.ends_run = ends_run or self.tool.return_direct
-        declared = (
-            get_all_basemodel_annotations(schema) if isinstance(schema := self.tool.args_schema, type) else {}
-        )
+        is_typed = not isinstance(self.tool.args_schema, dict)
+        declared = get_all_basemodel_annotations(self.tool.get_input_schema()) if is_typed else {}
         self.injected = [name for name in declared if name not in self.tool.args]
 
     @property
@@ -85,6 +85,7 @@ class ToolInRun(BaseTool):
         if self.tool.needs_approval:
             self._get_approval(tool_input)
         arguments = run.unless_stopped(tool_input) | dict.fromkeys(self.tool.injected, run.context)
+        kwargs["config"] = ensure_config()  # The executor passes none on.
         if getattr(tool, "coroutine", None) and not getattr(tool, "func", None):
             return run.resolved(self._awaited(tool.arun(arguments, **kwargs)))
         return self._in_time(lambda: tool.run(arguments, **kwargs))
