@@ -176,9 +176,9 @@ def test_a_tool_class_gets_the_context_and_the_config(bedrock):
         name: str = "berth"
         description: str = "Where a ship lies."
 
-        def _run(self, ship: str, port: Context[str], config: RunnableConfig) -> str:
-            return f"{ship}, {port}, {config['configurable']['pier']}"
+        def _run(self, ship: int, port: Context[str], config: RunnableConfig) -> str:
+            return f"{ship + 1}, {port}, {config['configurable']['pier']}"
 
-    bedrock.script(action("berth", "Asuka"), DONE)
+    bedrock.script(action("berth", "1"), DONE)
     result = Agent(tools=[Berth()]).invoke("Go", {"configurable": {"pier": 4}}, context="Kobe")
-    assert result.steps[0].observation == "Asuka, Kobe, 4"
+    assert result.steps[0].observation == "2, Kobe, 4"

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Self, TypeVar
 
 from langchain_core.runnables import ensure_config
 from langchain_core.tools import BaseTool, InjectedToolArg, StructuredTool
+from langchain_core.tools import Tool as TextTool
 from langchain_core.tools.base import get_all_basemodel_annotations
 from langchain_core.utils.function_calling import convert_to_openai_function
 from pydantic import BaseModel, SkipValidation
@@ -47,13 +48,19 @@ class Tool:
         self.tool = tool if isinstance(tool, BaseTool) else _from_function(tool, self.name)
         self.timeout, self.needs_approval = timeout, needs_approval
         self.ends_run = ends_run or self.tool.return_direct
-        is_typed = not isinstance(self.tool.args_schema, dict)
-        declared = get_all_basemodel_annotations(self.tool.get_input_schema()) if is_typed else {}
+        self._is_typed = not (isinstance(self.tool, TextTool) or isinstance(self.tool.args_schema, dict))
+        declared = get_all_basemodel_annotations(self.tool.get_input_schema()) if self._is_typed else {}
         self.injected = [name for name in declared if name not in self.tool.args]
 
     @property
     def schema(self) -> str:
         return as_words(convert_to_openai_function(self.tool)["parameters"]) if self.tool.args else ""
+
+    def validated(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        schema = self.tool.tool_call_schema
+        if self._is_typed and isinstance(schema, type) and issubclass(schema, BaseModel):
+            return dict(schema.model_validate(arguments))
+        return dict(arguments)
 
 
 class NotDone(Exception):
@@ -83,7 +90,7 @@ class ToolInRun(BaseTool):
         if unknown := [name for name in tool_input if name not in self.args]:
             raise BadAction("bad_arguments", faults=[self.templates("agent.unknown_keys", keys=unknown)])
         if self.tool.needs_approval:
-            self._get_approval(tool_input)
+            self._get_approval(self.tool.validated(tool_input))
         arguments = run.unless_stopped(tool_input) | dict.fromkeys(self.tool.injected, run.context)
         kwargs["config"] = ensure_config()  # The executor passes none on.
         if getattr(tool, "coroutine", None) and not getattr(tool, "func", None):
@@ -94,11 +101,8 @@ class ToolInRun(BaseTool):
         raise TypeError("`run` goes to the caller's tool.")
 
     def _get_approval(self, arguments: dict[str, Any]) -> None:
-        schema = self.tool.tool.tool_call_schema
-        if isinstance(schema, type) and issubclass(schema, BaseModel):
-            arguments = dict(schema.model_validate(arguments))  # As the tool will get them, defaults and all.
         # Only True is a yes: the "no" that someone typed is truthy.
-        if not self.approve or self.within.resolved(self.approve(self.name, dict(arguments))) is not True:
+        if not self.approve or self.within.resolved(self.approve(self.name, arguments)) is not True:
             raise NotDone(self.templates("agent.declined"))
 
     def _in_time(self, work: Callable[[], object]) -> object:

@@ -32,16 +32,18 @@ def arguments_for(tool: BaseTool, typed: str) -> dict[str, Any]:
     names = list(tool.args)
     if not names:
         return {}
+    first = tool.args[names[0]]
+    takes_text = any(kind.get("type") == "string" for kind in first.get("anyOf", [first]))
+    # LangChain turns "2" into 2 only for a tool with a Pydantic schema.
+    is_json = typed.startswith(("{", "[")) or first.get("type") in ("integer", "number", "boolean")
     try:
-        given = json.loads(typed) if typed.startswith(("{", "[")) else None
+        given = json.loads(typed) if is_json else None
     except (ValueError, RecursionError):
         given = None
     if isinstance(given, dict) and (len(names) > 1 or list(given) == names):
         return given
     if typed.startswith("{") and len(names) > 1:
         raise BadAction("not_json", tool=tool.name, names=names)
-    first = tool.args[names[0]]
-    takes_text = any(kind.get("type") == "string" for kind in first.get("anyOf", [first]))
     return {names[0]: typed if given is None or takes_text else given} if typed else {}
 
 
