@@ -125,6 +125,11 @@ class Settings:
         return isinstance(self.model, str) and self.model == EXTRACTIVE
 
     @property
+    def searching(self) -> str:
+        """Private documents turn the web off unless it is asked for, since queries would quote them."""
+        return self.search or ("none" if self.docs else "ddgs")
+
+    @property
     def checking(self) -> str:
         return self.check or ("rules" if self.is_extractive and not self.judge_model else "full")
 

@@ -26,9 +26,6 @@ def write_version(assignment: Assignment) -> Version:
         return edition(story, "failed", problems=[Problem(error.kind, str(error))])
     if not isinstance(draft, Draft):
         return edition(story, draft)
-
-    if story.settings.is_extractive:
-        story.remark(story.templates("notes.extractive"))
     if story.settings.checking == "off":
         return edition(story, "unchecked", draft)
 

@@ -2,7 +2,6 @@
 
 import json
 import sys
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -31,8 +30,7 @@ def batch(sheet: Path, stack: str | None, **options: Any) -> None:
         complain(f"note: {one_line(note)}")
     if settings.dry_run:
         for entry in plan.entries:
-            line = {"row": entry.row.number, "id": entry.row.id, **asdict(entry.brief), **entry.described}
-            emit(json.dumps(line, ensure_ascii=False, default=str).encode() + b"\n")
+            emit(json.dumps(entry.described, ensure_ascii=False).encode() + b"\n")
         return
 
     from byline.batch.folder import Folder

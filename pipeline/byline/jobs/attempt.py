@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 
 from byline.article import Article, Measure, Problem
 from byline.brief import Brief
-from byline.errors import JobError
+from byline.errors import BylineError, JobError
 from byline.events import Event
 from byline.job import Job, Version
 from byline.jobs.finding import FAILURE
@@ -124,7 +124,7 @@ class Attempt:
         return error
 
 
-def failed_article(id: str, brief: Brief, settings: Settings, error: JobError) -> Article:
+def failed_article(id: str, brief: Brief, settings: Settings, error: BylineError) -> Article:
     return Article(
         id=id,
         status="failed",

@@ -53,7 +53,13 @@ class Office:
 
     def run(self, topic: str, settings: Settings, scope: str, today: date | None = None) -> Result:
         """Within a scope, such as a batch's name, a finished job is never run again."""
-        return self._run(self._new_job(topic, settings, scope, today), settings, today)
+        return self.finished(topic, settings, scope) or self._run(
+            self._new_job(topic, settings, scope, today), settings, today
+        )
+
+    def finished(self, topic: str, settings: Settings, scope: str) -> Result | None:
+        """What `run` would reuse. It takes no lock, so a job under revision is no obstacle."""
+        return self._stored(self.kit.store(settings).job(job_id(topic, settings, self.kit, scope)), settings)
 
     def resume(self, id: str, options: Mapping[str, Any], note: str = "") -> Article:
         """`options` win over those that the job was begun with."""
@@ -68,25 +74,21 @@ class Office:
         return Job(id=id, topic=brief.topic, scope=scope, created=now, updated=now, today=brief.today)
 
     def _run(self, new: Job, settings: Settings, today: date | None = None) -> Result:
-        store = self.kit.store(settings)
-
-        def stored(job: Job | None) -> Result | None:
-            if not job or settings.fresh or job.status in ("pending", "failed"):
-                return None
-            if job.status == "paused" and not settings.pause:
-                return None
-            return Result(version_of(store, job).article, job.updated)
-
-        if result := stored(store.job(new.id)):  # With no lock, so that a job under revision is no obstacle.
-            return result
-        with store.hold(new.id, self.worker.deadline) as held:
-            if result := stored(held.job):
+        with self.kit.store(settings).hold(new.id, self.worker.deadline) as held:
+            if result := self._stored(held.job, settings):
                 return result
             job = held.job or new
             if settings.fresh and held.job:
                 held.clear_journal()
                 job = replace(new, created=job.created, versions=job.versions)
             return Result(Attempt(held, settings, self.kit, self.worker).run(job, today))
+
+    def _stored(self, job: Job | None, settings: Settings) -> Result | None:
+        if not job or settings.fresh or job.status in ("pending", "failed"):
+            return None
+        if job.status == "paused" and not settings.pause:
+            return None
+        return Result(version_of(self.kit.store(settings), job).article, job.updated)
 
     def _go_on(self, id: str, options: Mapping[str, Any], instruction: str, is_revision: bool) -> Article:
         store = self.kit.store(load_settings(options))

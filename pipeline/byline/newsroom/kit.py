@@ -83,8 +83,8 @@ class Kit:
         return None if name == "none" else self._once(("search", name), lambda: open_provider(name))
 
     def search_name(self, settings: Settings) -> str:
-        """Private documents turn the web off unless it is asked for, since queries would quote them."""
-        return settings.search or ("none" if settings.docs or self.retrievers else "ddgs")
+        """A retriever is as private as a document."""
+        return "none" if self.retrievers and not settings.search else settings.searching
 
     def fetcher(self, settings: Settings) -> Fetcher:
         return self._once(("fetcher", settings.allow_host), lambda: Fetcher(settings.allow_host))

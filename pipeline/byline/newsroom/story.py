@@ -2,7 +2,6 @@
 
 from byline.agent.conversation import Conversation
 from byline.article import Problem
-from byline.events import Event
 from byline.newsroom.assignment import Assignment
 from byline.newsroom.budget import Budget
 from byline.newsroom.fieldwork import Fieldwork
@@ -50,7 +49,6 @@ class Story:
     def remark(self, message: str) -> None:
         """Something for the editor to know, which holds nothing back."""
         self.remarks.append(Problem("note", message))
-        self.listener(Event("note", message))
 
     def opening(self) -> str:
         """The first message of this run: the brief, or the editor's word on an earlier version."""

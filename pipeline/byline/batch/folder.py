@@ -1,0 +1,106 @@
+"""A batch's output: a file an article, those to review apart, a report and an index."""
+
+import threading
+import time
+from collections import Counter
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from byline.article import Article, Problem
+from byline.batch.plan import Entry, Plan
+from byline.batch.report import Line, index_page, report_table
+from byline.errors import UsageError
+from byline.render import format_for, to_bytes, write_file
+from byline.settings import Settings
+
+REVIEW = "review"
+
+
+class Folder:
+    """Safe to share among threads. It keeps a line of each article, and not the article."""
+
+    def __init__(self, plan: Plan, settings: Settings) -> None:
+        self._plan, self._path = plan, Path(settings.output)
+        self._format, self._citations = format_for(None, settings.format), settings.citations
+        self._lines = {entry.name: Line(entry) for entry in plan.entries}
+        self._lock = threading.Lock()
+        self._report_due = time.monotonic() + 30
+        self.index = self._path / "index.html"
+        try:
+            self._path.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise UsageError(
+                f"Cannot make the folder {self._path}: {error.strerror}. Choose another."
+            ) from error
+
+    def file(self, entry: Entry, article: Article, reused_from: datetime | None = None) -> None:
+        name = f"{entry.name}.{self._format}"
+        here, there = (f"{REVIEW}/{name}", name) if article.status == "review" else (name, f"{REVIEW}/{name}")
+        has_file = article.status not in ("failed", "skipped")
+        # The file of a reused article may hold an editor's changes by now.
+        if has_file and not (reused_from and self._is_newer(here, reused_from)):
+            (self._path / here).parent.mkdir(exist_ok=True)
+            write_file(self._path / here, to_bytes(article, self._format, self._citations))
+            if not reused_from:
+                (self._path / there).unlink(missing_ok=True)
+        self._enter(
+            Line(
+                entry,
+                article.status,
+                article.id,
+                article.title,
+                here if has_file else "",
+                article.length.actual,
+                article.problems,
+                article.usage,
+                reused_from,
+            )
+        )
+
+    def leave(self, entry: Entry, reason: str) -> None:
+        """The row stays pending."""
+        self._enter(Line(entry, problems=(Problem("note", reason),)))
+
+    def close(self) -> None:
+        with self._lock:
+            self._write_reports()
+
+    @property
+    def summary(self) -> str:
+        lines = list(self._lines.values())
+        counts = Counter(line.status for line in lines)
+        summary = ", ".join(f"{count:,} {status}" for status, count in counts.most_common()) + "."
+        if reused := sorted(line.reused_from.astimezone() for line in lines if line.reused_from):
+            when = " to ".join(
+                dict.fromkeys(f"{moment:%Y-%m-%d %H:%M}" for moment in (reused[0], reused[-1]))
+            )
+            summary += (
+                f" Reused {len(reused):,} written earlier ({when}), which report.csv marks;"
+                " --fresh or another --name writes them anew."
+            )
+        return summary
+
+    @property
+    def exit_status(self) -> int:
+        statuses = {line.status for line in self._lines.values()}
+        order = (("failed", 1), ("pending", 4), ("paused", 4), ("review", 3))
+        return next((code for status, code in order if status in statuses), 0)
+
+    def _is_newer(self, name: str, moment: datetime) -> bool:
+        path = self._path / name
+        return path.is_file() and path.stat().st_mtime >= moment.timestamp() - 1
+
+    def _enter(self, line: Line) -> None:
+        with self._lock:
+            self._lines[line.entry.name] = line
+            # So that a batch that is killed leaves a report too. A long sheet's is written less often.
+            if time.monotonic() > self._report_due:
+                self._report_due = time.monotonic() + max(30, len(self._lines) / 100)
+                with suppress(UsageError):  # Excel may have it open. The last writing will say so.
+                    self._write_reports()
+
+    def _write_reports(self) -> None:
+        lines = list(self._lines.values())
+        write_file(self.index, index_page(self._plan.name, lines).encode())
+        write_file(self._path / "report.csv", report_table(lines, self._plan.columns))

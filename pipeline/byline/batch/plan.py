@@ -1,0 +1,94 @@
+"""A sheet's rows as briefs, each with its settings and its file's name. Making it buys nothing."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from byline.batch.naming import file_names
+from byline.batch.sheet import Row, read_sheet
+from byline.brief import Brief
+from byline.config import load_settings
+from byline.errors import UsageError
+from byline.newsroom.briefing import brief_for, today_in
+from byline.settings import Settings
+
+_TOO_MANY_FOR_DDGS = 20
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`name` is that of its file, without the ending."""
+
+    row: Row
+    settings: Settings
+    brief: Brief
+    name: str
+
+    @property
+    def described(self) -> dict[str, Any]:
+        """For `--dry-run`: the brief under the options' own names."""
+        brief, settings = self.brief, self.settings
+        return {
+            "row": self.row.number,
+            "id": self.row.id or None,
+            "topic": brief.topic,
+            "language": brief.language,
+            "length": {"target": brief.length.target, "unit": brief.length.unit},
+            "style": brief.style or None,
+            "since": brief.since and brief.since.isoformat(),
+            "url": brief.urls,
+            "prefer_site": brief.prefer_sites,
+            "ban_site": brief.ban_sites,
+            "desk": settings.desk or None,
+            "beat": settings.beat or None,
+            "extras": self.row.extras,
+        }
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`name` is the scope of its jobs. `columns` pass through to the report."""
+
+    name: str
+    entries: tuple[Entry, ...]
+    columns: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def scope(self) -> str:
+        return f"batch/{self.name}"
+
+
+def plan_for(path: Path, options: Mapping[str, Any]) -> Plan:
+    """A row's own cells win over `options`."""
+    shared = load_settings(options)
+    today = today_in(shared.timezone)
+    sheet = read_sheet(path, today)
+    brief_for("topic", shared, today)  # A wrong flag is named once, and not as every row's fault.
+
+    entries, loaded = [], {(): shared}
+    faults: defaultdict[str, list[str]] = defaultdict(list)
+    for row, name in zip(sheet.rows, file_names(sheet.rows), strict=True):
+        key: Any = tuple(sorted(row.options.items()))
+        try:
+            if key not in loaded:
+                loaded[key] = load_settings({**options, **row.options})
+            entries.append(Entry(row, loaded[key], brief_for(row.topic, loaded[key], today), name))
+        except UsageError as error:
+            faults[str(error)].append(str(row.number))
+    if faults:
+        lines = (f"Row{'s' * (len(rows) > 1)} {', '.join(rows)}: {fault}" for fault, rows in faults.items())
+        raise UsageError("\n  ".join([f"Mend {path}, and run again:", *lines]))
+    return Plan(shared.name or path.name, tuple(entries), sheet.columns, (*sheet.notes, *_warnings(entries)))
+
+
+def _warnings(entries: list[Entry]) -> list[str]:
+    on_ddgs = sum(entry.settings.searching == "ddgs" for entry in entries)
+    if on_ddgs <= _TOO_MANY_FOR_DDGS:
+        return []
+    return [
+        f"ddgs is a free search that blocks heavy use, and {on_ddgs:,} articles will be blocked or slowed. "
+        "Use --search tavily (with TAVILY_API_KEY) or --search searxng (with BYLINE_SEARXNG_URL)."
+    ]

@@ -1,0 +1,127 @@
+"""Runs a plan's rows side by side on this machine."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+
+from byline.article import Article, Usage
+from byline.batch.folder import Folder
+from byline.batch.plan import Entry, Plan
+from byline.batch.purse import Purse
+from byline.batch.tally import Tally
+from byline.errors import FAILS_EVERY_JOB, BylineError, Halt, JobError, UsageError
+from byline.events import Event
+from byline.jobs.attempt import failed_article
+from byline.jobs.office import Office, Result
+from byline.newsroom.budget import dollars_for
+from byline.newsroom.kit import Kit
+from byline.newsroom.worker import Worker
+from byline.settings import Settings
+from byline.store import Busy
+from byline.threads import in_background
+
+# One row can meet these by bad luck. So many in a row mean that the rest would too.
+_OUTAGES, _MOST_IN_A_ROW = ("search", "outage", "throttled", "provider", "store"), 3
+
+
+class Runner:
+    def __init__(self, plan: Plan, settings: Settings, folder: Folder, tally: Tally) -> None:
+        self._plan, self._settings, self._folder, self._tally = plan, settings, folder, tally
+        self._kit, self._purse = Kit(), Purse(settings.budget)
+        self._lock, self._halt = threading.Lock(), threading.Event()
+        self._turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._stopped = ""
+        self._outages = 0
+
+    def run(self) -> str:
+        """Why it stopped early, if it did."""
+        entries = iter(self._plan.entries)
+        hands = min(self._settings.concurrency, len(self._plan.entries))
+        try:
+            for hand in [in_background(lambda: self._work(entries)) for _ in range(hands)]:
+                hand.result()
+        finally:
+            self._halt.set()
+        return self._stopped and f"Stopped early. {self._stopped} The same command goes on from here."
+
+    def _work(self, entries: Iterator[Entry]) -> None:
+        """After a stop it still files the rows that earlier runs finished, so that the report is whole."""
+        for entry in entries:
+            try:
+                with self._turn(entry):
+                    self._do(entry)
+            except Halt:
+                return
+            except BaseException:
+                self._halt.set()
+                raise
+
+    def _turn(self, entry: Entry) -> AbstractContextManager[object]:
+        """A beat's rows must each know what the last one covered. Two ids may share one brief's job."""
+        with self._lock:
+            return self._turns[entry.settings.beat.casefold() or f"topic {entry.brief.topic}"]
+
+    def _do(self, entry: Entry) -> None:
+        if self._halt.is_set():
+            raise Halt
+        try:
+            result = Office(self._kit).finished(entry.brief.topic, entry.settings, self._plan.scope)
+            if not result and self._may_start(entry):
+                result = self._write(entry)
+        except Busy as error:
+            self._folder.leave(entry, str(error))
+            self._tally.count("pending", f"row {entry.row.number}: {error}")
+            return
+        except UsageError:
+            raise  # No row can cause one, so it is the call that is wrong.
+        except Exception as error:
+            result = Result(self._failure(entry, error))
+        if result:
+            self._file(entry, result)
+
+    def _may_start(self, entry: Entry) -> bool:
+        if self._stopped:
+            return False
+        if not self._purse.admit(dollars_for(entry.settings, entry.brief.length)):
+            self._stopped = (
+                self._stopped or f"Another article might pass the budget of ${self._settings.budget:g}."
+            )
+            return False
+        return True
+
+    def _write(self, entry: Entry) -> Result:
+        bought, whole_cost = [], None
+
+        def spent(usage: Usage) -> None:
+            bought.append(usage.cost_usd or 0)
+            self._purse.spend(usage)
+            self._tally.spend(usage)
+
+        office = Office(self._kit, Worker(listener=self._hear, stop=self._halt, spent=spent))
+        try:
+            result = office.run(entry.brief.topic, entry.settings, self._plan.scope)
+            whole_cost = result.article.usage.cost_usd if result.article.body else None
+            self._outages = 0
+            return result
+        finally:
+            self._purse.settle(sum(bought), whole_cost)
+
+    def _failure(self, entry: Entry, error: Exception) -> Article:
+        if not isinstance(error, BylineError):
+            error = JobError(f"byline met a fault of its own, {error!r}. Please report it.", "bug")
+        with self._lock:
+            self._outages = self._outages + 1 if error.kind in _OUTAGES else 0
+            if error.kind in FAILS_EVERY_JOB or self._outages >= _MOST_IN_A_ROW:
+                self._stopped = str(error)
+        return error.article or failed_article("", entry.brief, entry.settings, error)
+
+    def _file(self, entry: Entry, result: Result) -> None:
+        article = result.article
+        self._folder.file(entry, article, result.reused_from)
+        about = article.problems[0].message if article.status == "failed" else article.title
+        self._tally.count(article.status, f"row {entry.row.number}: {about}", bool(result.reused_from))
+
+    def _hear(self, event: Event) -> None:
+        if event.kind == "warning":
+            self._tally.say(f"warning: {event.text}")
