@@ -8,7 +8,7 @@ import sys
 from langchain_core.messages import AIMessage, HumanMessage
 from pydantic import BaseModel
 
-from byline.agent.agent import Agent
+from byline import Agent
 
 
 class Review(BaseModel):

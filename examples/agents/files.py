@@ -6,8 +6,7 @@ python examples/agents/files.py notes/ "Sum up meeting.txt in summary.txt"
 import sys
 from pathlib import Path
 
-from byline.agent.agent import Agent
-from byline.agent.toolbox import Context, Tool
+from byline import Agent, Context, Tool
 
 
 def inside(folder: Path, name: str) -> Path:

@@ -8,8 +8,7 @@ python examples/agents/run_code.py "How many primes are there below 10,000?"
 import subprocess
 import sys
 
-from byline.agent.agent import Agent
-from byline.agent.toolbox import Tool
+from byline import Agent, Tool
 
 
 def python(code: str) -> str:

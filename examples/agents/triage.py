@@ -5,7 +5,7 @@ python examples/agents/triage.py "I was charged twice this month."
 
 import sys
 
-from byline.agent.agent import Agent
+from byline import Agent
 
 billing = Agent(name="billing", instructions="You answer readers on subscriptions. Promise no refund.")
 corrections = billing.clone(

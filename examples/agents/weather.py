@@ -8,8 +8,7 @@ import sys
 
 import urllib3
 
-from byline.agent.agent import Agent
-from byline.agent.toolbox import Tool
+from byline import Agent, Tool
 
 URL = os.environ.get("WEATHER_URL", "https://api.open-meteo.com/v1/forecast")
 

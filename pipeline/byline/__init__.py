@@ -9,13 +9,36 @@ from byline.events import Event
 from byline.source import Source
 
 if TYPE_CHECKING:
+    from byline.agent.agent import Agent
+    from byline.agent.result import GuardrailError
+    from byline.agent.toolbox import Context, Tool
     from byline.api import check, write
     from byline.runnable import Writer
 
-__all__ = ["Article", "BylineError", "Event", "Source", "Writer", "check", "write"]
+__all__ = [
+    "Agent",
+    "Article",
+    "BylineError",
+    "Context",
+    "Event",
+    "GuardrailError",
+    "Source",
+    "Tool",
+    "Writer",
+    "check",
+    "write",
+]
 
 # LangChain takes a second to import, which `byline --help` should not pay.
-_LAZY = {"Writer": "runnable", "check": "api", "write": "api"}
+_LAZY = {
+    "Agent": "agent.agent",
+    "Context": "agent.toolbox",
+    "GuardrailError": "agent.result",
+    "Tool": "agent.toolbox",
+    "Writer": "runnable",
+    "check": "api",
+    "write": "api",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,11 +1,8 @@
 """`byline.Writer`: the writer as a LangChain Runnable."""
 
-import asyncio
-import threading
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from queue import SimpleQueue
 from typing import Any
 
 from langchain_core.messages import BaseMessage
@@ -13,6 +10,7 @@ from langchain_core.prompt_values import PromptValue
 from langchain_core.runnables import Runnable, RunnableConfig
 from langchain_core.runnables.config import get_config_list
 
+from byline.agent.streaming import Work, astreamed, streamed
 from byline.article import Article
 from byline.checks import Check
 from byline.config import checked, load_settings
@@ -24,7 +22,6 @@ from byline.notebook import progress_in_notebook
 from byline.render import format_for
 from byline.settings import Settings
 from byline.store import Busy
-from byline.threads import in_background
 
 Input = str | Mapping[str, Any] | BaseMessage | PromptValue
 
@@ -45,16 +42,12 @@ class Writer(Runnable[Input, Article]):
             return self._write(input, config, options, Worker(listener=listener))
 
     async def ainvoke(self, input: Input, config: RunnableConfig | None = None, **options: Any) -> Article:
-        # A thread of its own: the event loop's executor would let only a few articles run at once.
-        stop = threading.Event()
-        try:
-            with progress_in_notebook() as listener:
-                worker = Worker(listener=listener, stop=stop)
-                return await asyncio.wrap_future(
-                    in_background(lambda: self._write(input, config, options, worker))
-                )
-        finally:
-            stop.set()
+        with progress_in_notebook() as listener:
+            async for update in self.astream(input, config, **options):
+                if isinstance(update, Event):
+                    listener(update)
+        article: Article = update
+        return article
 
     def batch(self, inputs: list[Input], config: Any = None, **options: Any) -> list[Article]:
         return super().batch(inputs, self._side_by_side(config, len(inputs)), **options)
@@ -64,31 +57,12 @@ class Writer(Runnable[Input, Article]):
 
     def stream(self, input: Input, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:
         """Events as they happen, and last the Article. Leaving early stops the job, to be resumed."""
-        events: SimpleQueue[Event | None] = SimpleQueue()
-        worker = _streaming(events.put)
-        run = in_background(lambda: self._write(input, config, options, worker))
-        run.add_done_callback(lambda _: events.put(None))
-        try:
-            yield from iter(events.get, None)
-            yield run.result()
-        finally:
-            worker.stop.set()
+        return streamed(self._work(input, config, options))
 
-    async def astream(
+    def astream(
         self, input: Input, config: RunnableConfig | None = None, **options: Any
     ) -> AsyncIterator[Any]:
-        events: asyncio.Queue[Event | None] = asyncio.Queue()
-        loop = asyncio.get_running_loop()
-        worker = _streaming(lambda event: loop.call_soon_threadsafe(events.put_nowait, event))
-        run = asyncio.wrap_future(in_background(lambda: self._write(input, config, options, worker)))
-        run.add_done_callback(lambda _: events.put_nowait(None))
-        try:
-            while event := await events.get():
-                yield event
-            yield await run
-        finally:
-            worker.stop.set()
-            run.cancel()
+        return astreamed(self._work(input, config, options))
 
     def revise(self, article: Article | str, instruction: str) -> Article:
         """A new version of a stored article, or of the job with that id."""
@@ -101,6 +75,11 @@ class Writer(Runnable[Input, Article]):
         """Go on after a pause or a stop."""
         with progress_in_notebook() as listener:
             return Office(self._kit, Worker(listener=listener)).resume(_id(article), self._options, note)
+
+    def _work(self, input: Input, config: RunnableConfig | None, options: Mapping[str, Any]) -> Work:
+        return lambda tell, stop, loop: self._write(
+            input, config, options, Worker(listener=tell, stop=stop, loop=loop)
+        )
 
     def _write(
         self, input: Input, config: RunnableConfig | None, options: Mapping[str, Any], worker: Worker
@@ -130,16 +109,6 @@ def _written(office: Office, topic: str, settings: Settings) -> Article:
     except Busy:
         # The same brief twice in one batch asks for two articles.
         return office.write(topic, replace(settings, fresh=True))
-
-
-def _streaming(put: Callable[[Event], object]) -> Worker:
-    stop = threading.Event()
-
-    def listener(event: Event) -> None:
-        if not stop.is_set():
-            put(event)
-
-    return Worker(listener=listener, stop=stop)
 
 
 def _topic_and_options(input: Input) -> tuple[Any, Mapping[str, Any]]:

@@ -1,11 +1,8 @@
 """The bare loop as a LangChain Runnable, for agents other than the writer."""
 
 import asyncio
-import queue
 import threading
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from concurrent.futures import Future
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -22,6 +19,7 @@ from byline.agent.history import Asking, History, asking
 from byline.agent.loop import run_loop
 from byline.agent.result import AgentResult, Guardrail, GuardrailError, Update, as_words
 from byline.agent.run import Run
+from byline.agent.streaming import astreamed, streamed
 from byline.agent.task import Task
 from byline.agent.toolbox import Approver, Tool, ToolInRun
 from byline.agent.tools import MOST_ACTIONS
@@ -31,7 +29,6 @@ from byline.settings import DEFAULT_MODEL
 from byline.store.journal import Journal
 from byline.templates import Templates, as_text
 from byline.text.languages import language_of
-from byline.threads import in_background
 
 _ROOM = 4000  # Tokens for a reply. One that is cut is asked for again with more.
 
@@ -106,35 +103,12 @@ class Agent(Runnable[LanguageModelInput, Any]):
         self, input: LanguageModelInput, config: RunnableConfig | None = None, **kwargs: Any
     ) -> Iterator[Update]:
         """Events and steps as they happen, then the result. Closing it stops the run."""
-        updates: queue.SimpleQueue[Update | Future[AgentResult]] = queue.SimpleQueue()
-        stop = threading.Event()
-        work = partial(self._traced, input, config, updates.put, stop, None, **kwargs)
-        in_background(work).add_done_callback(updates.put)
-        try:
-            while not isinstance(update := updates.get(), Future):
-                yield update
-            yield update.result()
-        finally:
-            stop.set()
+        return streamed(partial(self._traced, input, config, **kwargs))
 
-    async def astream(
+    def astream(
         self, input: LanguageModelInput, config: RunnableConfig | None = None, **kwargs: Any
     ) -> AsyncIterator[Update]:
-        updates: asyncio.Queue[Update | Future[AgentResult]] = asyncio.Queue()
-        stop, loop = threading.Event(), asyncio.get_running_loop()
-
-        def put(update: Update | Future[AgentResult]) -> None:
-            with suppress(RuntimeError):  # A cancelled run can outlive its event loop.
-                loop.call_soon_threadsafe(updates.put_nowait, update)
-
-        # A thread of its own: the event loop's pool would let only a few runs go at once.
-        in_background(partial(self._traced, input, config, put, stop, loop, **kwargs)).add_done_callback(put)
-        try:
-            while not isinstance(update := await updates.get(), Future):
-                yield update
-            yield update.result()
-        finally:
-            stop.set()
+        return astreamed(partial(self._traced, input, config, **kwargs))
 
     def _traced(
         self,

@@ -10,6 +10,7 @@ from byline.source import is_web, site_of
 from byline.text.languages import parse_language
 from byline.text.lengths import parse_length
 from byline.text.since import parse_since, span_in
+from byline.text.sites import parse_site
 
 Value = str | tuple[str, ...]
 
@@ -25,7 +26,6 @@ _UNIT = re.compile(r"[字語]|ワード|word|char|(?<![a-jl-z])[wc]\b")
 _BETWEEN_URLS = re.compile(r"[,;|、，；]? (?:[,;|] )?|[,;|、，；](?=https?://|www\.|$)", re.IGNORECASE)
 _BETWEEN_SITES = re.compile(r"[\s,;|、・]+")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/](\d\d?)[-/](\d{4})(?: .*)?")
-_DOMAIN = re.compile(r"[\w-]+(?:\.[\w-]+)+")
 
 
 def read_cell(field: str, text: str, language: str, today: date) -> Value:
@@ -49,7 +49,7 @@ def read_cell(field: str, text: str, language: str, today: date) -> Value:
         case "url":
             return tuple(_url(each) for each in _BETWEEN_URLS.split(" ".join(text.split())) if each)
         case "prefer_site" | "ban_site":
-            return tuple(_site(each) for each in _BETWEEN_SITES.split(folded) if each)
+            return tuple(parse_site(each) for each in _BETWEEN_SITES.split(folded) if each)
     return text
 
 
@@ -85,10 +85,3 @@ def _url(typed: str) -> str:
     if not (is_web(url) and site_of(url)):
         raise UsageError(f"{typed[:80]!r} is not a web address. Write it whole, from https://.")
     return url
-
-
-def _site(typed: str) -> str:
-    site = site_of(typed if is_web(typed) else f"https://{typed.removeprefix('site:').lstrip('*.')}")
-    if not _DOMAIN.fullmatch(site):
-        raise UsageError(f"{typed[:80]!r} is not a domain. Write it like example.com.")
-    return site

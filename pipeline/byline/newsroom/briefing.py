@@ -13,6 +13,7 @@ from byline.source import is_web, site_of
 from byline.text.languages import language_asked, language_for, parse_language
 from byline.text.lengths import default_length, length_in_topic, parse_length
 from byline.text.since import parse_since
+from byline.text.sites import parse_site
 
 LONGEST_TOPIC = 20_000
 _RECENT_DAYS = 31
@@ -26,7 +27,6 @@ _RESIZE = re.compile(
     r"|短|長く|簡潔|詳しく|削|縮め|増や|減ら|半分|追加|加え",
     re.IGNORECASE,
 )
-_DOMAIN = re.compile(r"[\w-]+(?:\.[\w-]+)*")
 
 
 def today_in(timezone: str, moment: datetime | None = None) -> date:
@@ -69,8 +69,8 @@ def brief_for(topic: str, settings: Settings, today: date) -> Brief:
         since,
         recent=(today - since).days <= _RECENT_DAYS if since else bool(_RECENT.search(topic)),
         urls=settings.url,
-        prefer_sites=tuple(map(_domain, settings.prefer_site)),
-        ban_sites=tuple(map(_domain, settings.ban_site)),
+        prefer_sites=tuple(map(parse_site, settings.prefer_site)),
+        ban_sites=tuple(map(parse_site, settings.ban_site)),
     )
 
 
@@ -83,10 +83,3 @@ def amended(brief: Brief, instruction: str, today: date) -> Brief:
     return replace(
         brief, language=language, length=length_in_topic(instruction, language) or length, today=today
     )
-
-
-def _domain(typed: str) -> str:
-    site = site_of(typed if is_web(typed) else f"https://{typed.lstrip('*.')}")
-    if not _DOMAIN.fullmatch(site):
-        raise UsageError(f"{typed!r} is not a site. Give one domain at a time, such as example.com.")
-    return site

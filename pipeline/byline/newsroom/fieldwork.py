@@ -9,6 +9,8 @@ from langchain_core.tools import BaseTool, StructuredTool
 
 from byline.agent.parser import Action, Parsed
 from byline.agent.policy import Outcome
+from byline.agent.run import Run
+from byline.agent.toolbox import NotDone, ToolInRun
 from byline.agent.tools import MOST_ACTIONS, failure
 from byline.article import Step
 from byline.events import Event, Listener
@@ -40,7 +42,7 @@ class Fieldwork:
         self._brief, self._journal, self._ledger = brief, assignment.journal, ledger
         self._trace, self._listener = trace, listener
         self._templates = templates = kit.templates(settings, brief.language)
-        self._own_tools = {tool.name.lower() for tool in kit.tools}
+        self._users_tools = {tool.name.lower() for tool in kit.tools}
         self._turn, self._thought, self._left_out = 0, "", False
         self._done: set[tuple[str, str]] = set()
 
@@ -49,11 +51,18 @@ class Fieldwork:
         self._search = Search(brief, provider, shelves, pages, assignment.coverage, self._journal, templates)
         self._read = Read(brief, ledger, pages, assignment.coverage, templates)
         self.can_search = bool(provider or shelves)
-        self.tools: list[BaseTool] = [
+        own = [
             *([self._tool("search", self._search_for, "query")] if self.can_search else []),
             self._tool("read", self._read_from, "source", "look_for"),
             self._tool("calculate", self._calculate, "expression"),
-            *kit.tools,
+        ]
+        run = Run(
+            None, (), lambda update: None, assignment.worker.stop, assignment.worker.loop, is_live=False
+        )
+        self.tools: list[BaseTool] = [*own, *(ToolInRun.of(tool, run, None, templates) for tool in kit.tools)]
+        self.described = [
+            *(f"{tool.name}({', '.join(tool.args)}): {tool.description}" for tool in own),
+            *(f"{tool.name}({tool.schema}): {tool.tool.description}" for tool in kit.tools),
         ]
 
     def read_given_pages(self) -> str:
@@ -73,10 +82,10 @@ class Fieldwork:
         if _gist(action) in self._done:
             return in_background(lambda: Findings(notes=(self._templates("tools.repeated"),)))
         self._done.add(_gist(action))
-        if action.tool.lower() not in self._own_tools:
+        if action.tool.lower() not in self._users_tools:
             return in_background(run)
         key = f"tool/{self._turn}/{action.tool}/{action.input}"
-        return in_background(lambda: self._journal.once(key, Findings, lambda: self._own(action, run)))
+        return in_background(lambda: self._journal.once(key, Findings, lambda: self._users_tool(action, run)))
 
     def observe(self, outcomes: Sequence[Outcome]) -> str:
         found = [self._as_findings(outcome.result) for outcome in outcomes]
@@ -142,7 +151,7 @@ class Fieldwork:
         self._listener(Event("calculate", line))
         return Findings(notes=(line,), calculation=done)
 
-    def _own(self, action: Action, run: Callable[[], object]) -> Findings:
+    def _users_tool(self, action: Action, run: Callable[[], object]) -> Findings:
         self._listener(Event("tool", f"{action.tool} {action.input}".strip()))
         started, result = time.monotonic(), run()
         if isinstance(result, Exception):
@@ -161,7 +170,7 @@ class Fieldwork:
         if isinstance(result, Findings):
             return result
         assert isinstance(result, Exception)
-        note = failure(result, self._templates)
+        note = str(result) if isinstance(result, NotDone) else failure(result, self._templates)
         return Findings(notes=(note,), failure=note)
 
 

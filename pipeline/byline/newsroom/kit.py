@@ -8,15 +8,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from langchain_core.retrievers import BaseRetriever
-from langchain_core.tools import BaseTool
 
+from byline.agent.toolbox import Tool
 from byline.brief import Brief
 from byline.checks import Check
 from byline.errors import UsageError
 from byline.events import Event, Listener
 from byline.models import Limiter, Model, judge_for, open_model
 from byline.newsroom.budget import seconds_for
-from byline.newsroom.toolbox import as_tool
 from byline.research.fetch import Fetcher
 from byline.research.library import Library
 from byline.research.outside import sources_from
@@ -37,10 +36,13 @@ class Kit:
 
     def __init__(self, tools: Sequence[Any] = (), checks: Sequence[Check] = ()) -> None:
         self.retrievers = [tool for tool in tools if isinstance(tool, BaseRetriever)]
-        self.tools: list[BaseTool] = [as_tool(tool) for tool in tools if not isinstance(tool, BaseRetriever)]
+        others = (tool for tool in tools if not isinstance(tool, BaseRetriever))
+        self.tools = [tool if isinstance(tool, Tool) else Tool(tool) for tool in others]
         self.checks = checks
         if taken := [tool.name for tool in self.tools if tool.name.lower() in _OWN_TOOLS]:
             raise UsageError(f"byline has its own tool named {taken[0]}. Give yours another name.")
+        if odd := [tool.name for tool in self.tools if tool.needs_approval]:
+            raise UsageError(f"The tool {odd[0]} needs approval, which only byline.Agent can ask for.")
         self._limiter = Limiter()
         self._opened: dict[object, Any] = {}
         self._lock = threading.RLock()
@@ -54,7 +56,7 @@ class Kit:
 
     def fingerprint(self, settings: Settings, language: str) -> str:
         """Of all that a journal's entries were answers to."""
-        tools = [(tool.name, tool.description, tool.args) for tool in self.tools]
+        tools = [(tool.name, tool.tool.description, tool.schema) for tool in self.tools]
         parts = (self.templates(settings, language).fingerprint, tools, len(self.retrievers))
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 

@@ -27,7 +27,7 @@ class Live:
             self._hear(event.text)
 
     def settle(self, body: str) -> None:
-        """For what was never streamed: a replayed reply, a repair by sentence, or an earlier, better draft."""
+        """For what was never streamed: a replayed reply, a repair by sentence, or an earlier draft."""
         if "".join(self._sent) != body:
             self._withdraw()
             self._send(body)

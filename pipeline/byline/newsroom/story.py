@@ -7,7 +7,6 @@ from byline.newsroom.budget import Budget
 from byline.newsroom.fieldwork import Fieldwork
 from byline.newsroom.live import Live
 from byline.newsroom.numbering import in_ledger_numbers, to_ledger
-from byline.newsroom.toolbox import described
 from byline.research.ledger import Ledger
 from byline.text.citations import renumber
 from byline.text.languages import NAMES
@@ -37,7 +36,7 @@ class Story:
             kit.model(settings, brief),
             self.budget.meter,
             # Nothing of the brief is in here, so every job of a batch reads it from the cache.
-            self.templates("system", tools=list(map(described, self.fieldwork.tools))),
+            self.templates("system", tools=self.fieldwork.described),
             room=2 * brief.length.tokens + 1500,
             turns=earlier.conversation if earlier else (),
         )

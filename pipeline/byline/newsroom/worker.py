@@ -3,6 +3,7 @@
 import math
 import threading
 import time
+from asyncio import AbstractEventLoop
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -24,6 +25,7 @@ class Worker:
     stop: threading.Event = field(default_factory=threading.Event)
     spent: Callable[[Usage], None] = lambda usage: None
     most_tries: int | None = None
+    loop: AbstractEventLoop | None = None  # The caller's, on which its async tools run.
 
     def time_left(self) -> float:
         """Raises Halt when the job should be handed over."""

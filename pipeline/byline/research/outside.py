@@ -1,7 +1,7 @@
 """What the user's own tools and retrievers return, as sources to cite and check like any page."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -15,7 +15,7 @@ from byline.source import Source, is_web, site_of
 
 def sources_from(result: object, origin: str) -> list[Source]:
     """Sources and Documents stay apart. Anything else is one source, under the name of its `origin`."""
-    items = result if isinstance(result, list | tuple) else [result]
+    items: Sequence[Any] = result if isinstance(result, list | tuple) else [result]
     if not all(isinstance(item, Source | Document) for item in items):
         items = [Source(_as_text(result))]
     sources = (_from_document(item) if isinstance(item, Document) else item for item in items)

@@ -1,0 +1,44 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from byline.draft import Draft
+from byline.events import Event
+from byline.newsroom.drafts import draft_in
+from byline.newsroom.live import Live
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "<title>T</title><body>A &lt; B [1][2].</body>",
+        "<article><Title> T [1]</Title>\n<BODY><p>A < B [1, 2].</p></BODY></article>",
+        "# T\n\nA < B 【1】［２］.",
+        "<title>T</title>A < B [1][2].\n\n---\n## Sources\n[1] https://example.com/invented",
+    ],
+)
+def test_an_answer_is_read_however_it_is_wrapped(answer):
+    assert draft_in(answer, is_closed=True) == Draft("T", "A < B [1][2].")
+
+
+def test_a_section_about_sources_is_not_a_list_of_them():
+    body = "Rivers rise [1].\n\n## Sources\n\nThe Nile has two [1]."
+    assert draft_in(f"<title>T</title><body>{body}</body>", is_closed=True).body == body
+
+
+@given(
+    st.lists(st.sampled_from(["<title>", "</title>", "<body>", "</body>", "# ", "出典", "\n", "a", "[1]"]))
+)
+def test_a_draft_has_a_body_or_is_none(pieces):
+    draft = draft_in("".join(pieces), is_closed=True)
+    assert draft is None or draft.body.strip() == draft.body != ""
+
+
+@given(st.text("ab <>/\n語", min_size=1).map(str.strip).filter(bool), st.integers(1, 30))
+def test_the_body_streams_whole_however_the_reply_is_cut_up(body, size):
+    events = []
+    live = Live(events.append)
+    reply = f"<Summary>S</Summary><Final Answer><title>T</title><body>\n{body}\n</body></Final Answer>"
+    for at in range(0, len(reply), size):
+        live(Event("token", reply[at : at + size]))
+    assert "".join(event.text for event in events if event.kind == "text") == body
