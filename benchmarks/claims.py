@@ -6,6 +6,7 @@ Each file is cut in two by its sources. The rules are developed on the first hal
 """
 
 import argparse
+import gc
 import json
 import random
 import re
@@ -29,6 +30,8 @@ from byline.text.sentences import sentences
 from byline.threads import side_by_side
 
 TODAY = date(2026, 12, 1)
+LONG = 18_000  # Characters of a source: about 3,000 English words.
+ARTICLE = {"en": 4900, "ja": 1500}  # 800 words, and the default length in Japanese.
 ALTERATIONS = {
     "figure altered": altered_figure,
     "date altered": altered_date,
@@ -122,25 +125,32 @@ def prose(text):
     return [each for each in sentences(text) if is_sentence(each) and 20 < len(each) < 400]
 
 
-def seconds(texts, times, is_wrong):
-    """An article of 800 words or 2,000 characters on the ten longest texts, and `times` as much of both."""
-    longest = sorted(texts, key=len, reverse=True)
-    size = sum(map(len, longest[:10])) // 10 * times
-    pool = "\n".join(longest) * 3
-    sources = {n: Source(pool[(n - 1) * size : n * size]) for n in range(1, 11)}
+def timed(sources, length, is_wrong):
     true = {number: prose(source.text) for number, source in sources.items()}
-    chance, body, room = random.Random(0), [], (4900 if pool[:200].count(" ") > 15 else 2000) * times
-    while room > 0:
-        number = len(body) % 10 + 1
+    chance, body = random.Random(0), []
+    while length > 0:
+        number = len(body) % len(sources) + 1
         sentence = chance.choice(true[number])
         body.append(cite(re.sub(r"\d+", "7391", sentence) if is_wrong else sentence, number))
-        room -= len(sentence)
+        length -= len(sentence)
     timings = []
-    for _ in range(5):
+    for _ in range(3):
+        gc.collect()
         started = time.process_time()
         Checker(today=TODAY).check(Draft("", "\n\n".join(body)), sources)
         timings.append(time.process_time() - started)
-    return min(timings), size * 10
+    return min(timings)
+
+
+def seconds(texts, length, is_wrong):
+    """The mean of ten articles, each on ten sources; then one ten times as long, on all of that text."""
+    pool = "\n".join(sorted(texts, key=len, reverse=True)) * 3
+
+    def sources(start, size):
+        return {n + 1: Source(pool[start + n * size :][:size]) for n in range(10)}
+
+    once = [timed(sources(run * 10 * LONG, LONG), length, is_wrong) for run in range(10)]
+    return sum(once) / 10, timed(sources(0, 10 * LONG), 10 * length, is_wrong)
 
 
 def open_judge(name):
@@ -186,10 +196,8 @@ def main(data, judge_model, show):
                 cases,
             )
         for kind, is_wrong in (("faithful", False), ("every number wrong", True)):
-            (once, size), (tenfold, _) = (seconds(texts, times, is_wrong) for times in (1, 10))
-            print(
-                f"CPU, {language}, {kind}: {once:.3f} s on {size:,} characters; x{tenfold / once:.1f} on ten times"
-            )
+            once, tenfold = seconds(texts, ARTICLE[language], is_wrong)
+            print(f"CPU, {language}, {kind}: {once:.3f} s; ten times the text takes {tenfold / once:.1f} times that")
 
 
 if __name__ == "__main__":

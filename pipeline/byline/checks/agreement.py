@@ -59,11 +59,12 @@ def _grain(figure: Figure) -> Decimal:
 
 
 def is_same_kind(one: Figure | Date, other: Figure | Date) -> bool:
-    """Whether a writer could have put one in the other's place."""
+    """Whether a writer could have put `one` in the place of `other`."""
     if isinstance(one, Figure) and isinstance(other, Figure):
         return one.unit.kind == other.unit.kind or BARE in (one.unit, other.unit)
     if isinstance(one, Date) and isinstance(other, Date):
-        return any(mine and theirs for mine, theirs in zip(one[:4], other[:4], strict=True))
+        finest = max((part for part in range(4) if one[part]), default=0)
+        return bool(other[finest] or (one.shift and other.shift))
     return False
 
 

@@ -100,7 +100,7 @@ class Checker:
         problems = [*wrong_length(draft.body, self._length), *wrong_language(prose, self._language)]
         if title.verdict in DOUBTFUL:
             problems.append(Problem("title", f"The title: {title.reason}"))
-        copied = [] if self._may_copy else list(copies(statements[1:], pages.values()))
+        copied = [] if self._may_copy else list(copies(statements[1:], pages))
         for number in dict.fromkeys(copy.source for copy in copied):
             limit = f"{MOST_CHARACTERS} characters" if setting.language == "ja" else f"{MOST_WORDS} words"
             problems.append(

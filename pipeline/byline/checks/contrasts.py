@@ -46,7 +46,7 @@ _ENGLISH, _JAPANESE = (
 _SENSES = (re.compile(rf"\b(?:{_ENGLISH})\b"), re.compile(_JAPANESE))
 CLAUSE_BREAK = re.compile(r"[;、。]|,(?![0-9])| (?:and|but|while|whereas|with) ")
 _NEGATION = re.compile(r"\b(?:not|never|no(?!\.)|cannot|without)\b|n't|な(?:い|かっ|く)|ません|[せれら]ず")
-_SAME_SENTENCE = 0.7
+_SAME_SUBJECT, _SAME_SENTENCE = 0.5, 0.85
 
 
 def _senses(text: str) -> list[re.Match[str]]:
@@ -69,7 +69,7 @@ def clash(own: dict[str, re.Match[str]], theirs: dict[str, re.Match[str]]) -> tu
 
 def reversed_sense(statement: Statement) -> Iterator[Finding]:
     """A source's sentence that has been turned round, by an opposite or by a negation."""
-    if not statement.near or statement.likeness(line := statement.near[0]) < _SAME_SENTENCE - 0.2:
+    if not statement.near or statement.likeness(line := statement.near[0]) < _SAME_SUBJECT:
         return
     own, theirs = _senses(statement.folded), _senses(line.folded)
     alike = [each for each in statement.near if statement.likeness(each) >= statement.likeness(line) - 0.2]
@@ -83,7 +83,8 @@ def reversed_sense(statement: Statement) -> Iterator[Finding]:
             return
     is_denied = bool(_NEGATION.search(statement.folded.lower()))
     plain = stems(_NEGATION.sub(" ", statement.folded.lower()))
-    is_twin = len(plain & line.stems) >= max(3, 0.9 * len(plain), _SAME_SENTENCE * len(line.stems))
+    theirs_plain = stems(_NEGATION.sub(" ", line.folded.lower()))
+    is_twin = len(plain & theirs_plain) >= max(2, _SAME_SENTENCE * len(plain | theirs_plain))
     if is_twin and all(is_denied != bool(_NEGATION.search(each.folded.lower())) for each in alike):
         yield Finding(
             f"Either it or the same sentence in [{line.page.number}] is in the negative, but not both."

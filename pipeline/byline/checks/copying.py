@@ -1,8 +1,7 @@
 """A long stretch of a source has to be put in quotation marks, or in the writer's own words."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from os.path import commonprefix
 from typing import NamedTuple
@@ -28,17 +27,17 @@ class Copy(NamedTuple):
     statements: range
 
 
-def copies(statements: Sequence[Statement], pages: Iterable[Page]) -> Iterator[Copy]:
-    blocks: dict[str, list[tuple[Page, int]]] = defaultdict(list)
-    for page in pages:
-        for at in range(0, len(page.squeezed) - _BLOCK + 1, _BLOCK):
-            if len(places := blocks[page.squeezed[at : at + _BLOCK]]) < 8:
-                places.append((page, at))
+def copies(statements: Sequence[Statement], pages: Mapping[int, Page]) -> Iterator[Copy]:
     text, owners, sizes = _letters(statements)
+    blocks: dict[str, tuple[tuple[int, int], ...]] = {}
+    for number, page in pages.items():
+        for at in range(0, len(page.squeezed) - _BLOCK + 1, _BLOCK):
+            block = page.squeezed[at : at + _BLOCK]
+            blocks[block] = (*blocks.get(block, ())[:7], (number, at))
     at = 0
     while at <= len(text) - _BLOCK:
-        for page, place in blocks.get(text[at : at + _BLOCK], ()):
-            source = page.squeezed
+        for number, place in blocks.get(text[at : at + _BLOCK], ()):
+            source = pages[number].squeezed
             back = commonprefix(
                 [text[max(at - _BLOCK, 0) : at][::-1], source[max(place - _BLOCK, 0) : place][::-1]]
             )
@@ -47,7 +46,7 @@ def copies(statements: Sequence[Statement], pages: Iterable[Page]) -> Iterator[C
                 at + len(commonprefix([text[at : at + _STRETCH], source[place : place + _STRETCH]])),
             )
             if sizes[end] - sizes[start] >= MOST_WORDS * MOST_CHARACTERS:
-                yield Copy(page.number, range(owners[start], owners[end - 1] + 1))
+                yield Copy(number, range(owners[start], owners[end - 1] + 1))
                 at = end - 1
                 break
         at += 1

@@ -10,48 +10,57 @@ from byline.checks.words import stem, stems
 from byline.text.dates import MONTHS, WEEKDAYS
 from byline.text.folding import fold, squeeze
 from byline.text.scripts import KANJI, KATAKANA, count_wide
+from byline.text.sentences import Span
 from byline.text.terms import STOP_WORDS
 
 _CAPITALISED = r"[A-ZÀ-ÖØ-Þ][0-9A-Za-zÀ-ÖØ-öø-ž]*(?:\.[A-Z](?![a-z]))*"
-_LATIN = re.compile(rf"(?<![0-9A-Za-zÀ-ž'.]){_CAPITALISED}(?:[ -]{_CAPITALISED}|-[0-9]+){{0,8}}")
+_LATIN = re.compile(
+    rf"(?<![0-9A-Za-zÀ-ž.])(?<!\w'){_CAPITALISED}(?:(?:[ -]|\. (?<= [A-Z]\. )| of (?:the )?){_CAPITALISED}|-[0-9]+){{0,8}}"
+)
 _JAPANESE = re.compile(
     rf"(?<![{KANJI}{KATAKANA}])(?:(?P<person>[{KANJI}]{{2,5}}?|[{KATAKANA}・]{{2,24}})"
-    r"(?:氏|さん|容疑者|被告|選手|監督|教授|社長|会長|首相|大統領|知事|市長|議員)"
-    rf"|(?P<body>[{KANJI}]{{2,4}}[県市](?![場民街販])|[{KANJI}{KATAKANA}]{{2,10}}(?:大学|銀行|新聞|空港)|[{KATAKANA}]{{3,20}}(?=社)))"
+    r"(?:氏|さん|容疑者|被告|教授|社長|会長|首相|大統領|知事|市長)"
+    rf"|(?P<body>[{KANJI}]{{2,4}}(?<![都各全])[県市](?![場民街販])|[{KANJI}{KATAKANA}]{{2,10}}(?:大学|銀行|新聞|空港)"
+    rf"|[{KATAKANA}]{{3,20}}(?=社(?![会員内]))))"
+)
+_COMMON_NOUN = re.compile(
+    "患者|子供|道府県|(?:中央|地方|[国公私]立|大手|都市|国際|有名|民間|短期)(?:銀行|大学|空港|新聞)"
 )
 _KATAKANA = re.compile(f"[{KATAKANA}]{{3,}}")
 _SPEAKS = re.compile(r"'s | (?:said|says|announced|told)\b")
-_NO_NAMES = frozenset(
-    {*MONTHS, *WEEKDAYS, *STOP_WORDS}
-    | set(
-        "mr mrs ms dr prof sir president minister ceo inc corp ltd co tv ai police everyone nobody one".split()
-    )  # noqa: SIM905
+# A writer adds these from common knowledge, or they stand before a name without being part of it.
+_NO_NAMES = frozenset({*MONTHS, *WEEKDAYS, *STOP_WORDS}) | frozenset(
+    """mr mrs ms dr doctor prof professor sir president prime minister ceo chief executive senator governor
+    inc corp ltd co jr sr tv ai us usa uk united states kingdom bachelor master arts science police everyone nobody one both
+    """.split()  # noqa: SIM905
 )
+_PREPOSITION = re.compile(r"\b(?:in|at|from|by|with|near|to) $")
+_WELL_BORNE_OUT = 0.6
 
 
-def names_in(statement: Statement) -> Iterator[tuple[int, int]]:
+def names_in(statement: Statement) -> Iterator[Span]:
     text = statement.folded
     words = text.split()
     if statement.role == "heading" and sum(word[0].isupper() for word in words) > len(words) / 2:
         return  # In Title Case Every Word Looks Like One.
-    dated = {at for mention in statement.mentions for at in range(mention.start, mention.end)}
+    counted = {at for mention in statement.mentions for at in range(mention.start, mention.end)}
     for match in _LATIN.finditer(text):
         start, end = match.span()
-        opens = not count_wide(text) and text[:start].rstrip(" \"'“‘(")[-1:] in ("", ":", "|", ".", "?", "!")
-        opens |= start > 0 and text[start - 1] in '"“‘'
+        opens = not count_wide(text) and text[:start].rstrip(" '(")[-1:] in ("", *':|.?!"“‘')
         if opens and not _is_name_by_itself(match, text):
             start += len(match[0].partition(" ")[0]) + 1
-        if start < end and start not in dated and _parts(text[start:end]):
+        if start < end and start not in counted and _parts(text[start:end]):
             yield start, end
     if not text.isascii():
-        yield from (match.span(match.lastgroup or 0) for match in _JAPANESE.finditer(text))
+        spans = (match.span(match.lastgroup or 0) for match in _JAPANESE.finditer(text))
+        yield from (span for span in spans if not _COMMON_NOUN.search(text[slice(*span)]))
 
 
 def _is_name_by_itself(match: re.Match[str], text: str) -> bool:
     """Any word has a capital at the start of a sentence."""
     first = match[0].partition(" ")[0]
     is_speaker = _SPEAKS.match(text, match.end()) and not first.endswith("s")
-    return bool(is_speaker) or not first[1:].replace("-", "").islower()
+    return bool(is_speaker) or not first.partition("-")[0][1:].islower()
 
 
 def _parts(name: str) -> list[str]:
@@ -61,59 +70,96 @@ def _parts(name: str) -> list[str]:
 
 def unknown_names(statement: Statement) -> Iterator[Finding]:
     text, topic = statement.folded, fold(statement.setting.topic)
-    for start, end in names_in(statement):
+    if any(page.language != "en" for page in statement.foreign):
+        return  # It may be there in another script.
+    names = [(start, end) for start, end in names_in(statement) if text[start:end] not in topic]
+    for start, end in names:
         name = text[start:end]
-        if name in topic or (statement.foreign and count_wide(name)):
-            continue
-        if any(page.language != "en" for page in statement.foreign):
-            continue  # It may be there in another script.
-        if not _is_held(name, statement):
+        if count_wide(name):
+            is_wrong = not statement.foreign and not _has_japanese(name, statement)
+        else:
+            is_wrong = not _has_latin(name, statement) and _matters(start, end, statement)
+        if is_wrong:
             yield Finding(f'The name "{statement.words[start:end]}" is not in {statement.marks}.')
     # Most katakana words and first words are no names, so they count only in a name's place.
-    first = _LATIN.match(text)
-    for word in (*filter(None, [first]), *_KATAKANA.finditer(text)):
-        is_new = _parts(word[0]) and not any(squeeze(word[0]) in page.squeezed for page in statement.pages)
-        if is_new and word[0] not in topic and (finding := swapped(statement, *word.span())):
+    for word in (*filter(None, [_LATIN.match(text)]), *_KATAKANA.finditer(text)):
+        is_new = _parts(word[0]) and not any(
+            stems(word[0]) <= page.vocabulary.keys() for page in statement.pages
+        )
+        is_told = word[0] in topic or any(start <= word.start() < end for start, end in names)
+        if is_new and not is_told and (finding := swapped(statement, *word.span())):
             yield finding
 
 
-def _is_held(name: str, statement: Statement) -> bool:
-    pages = statement.pages
-    if count_wide(name):
-        core = squeeze(name.rstrip("県市")).removeprefix("同")
-        pieces = [core, *map(squeeze, name.split("・")[1:])]
-        return any(
-            piece in page.squeezed or piece in squeeze(page.source.title)
-            for piece in pieces
-            for page in pages
-        )
-    parts = _parts(name)
+def _has_japanese(name: str, statement: Statement) -> bool:
+    pieces = [name.rstrip("県市").removeprefix("同"), *name.split("・")[1:]]
+    return any(stems(piece) <= page.vocabulary.keys() for piece in pieces for page in statement.pages)
+
+
+def _has_latin(name: str, statement: Statement) -> bool:
+    parts, pages = _parts(name), statement.pages
     unknown = [part for part in parts if not any(_has_word(page, part) for page in pages)]
     initials = "".join(part[0] for part in parts).lower()
-    if len(initials) > 1 and any(initials in page.vocabulary for page in pages):
+    if not unknown or (len(parts) > 1 and any(initials in page.vocabulary for page in pages)):
         return True
-    return len(unknown) < len(parts) and not (unknown and _is_someone_else(parts, unknown, statement))
+    return len(unknown) < len(parts) and not (
+        len(parts) == 2 and _is_someone_else(parts, unknown[0], statement)
+    )
 
 
 def _has_word(page: Page, word: str) -> bool:
     root = stem(word.lower())
-    if root in page.vocabulary or stems(word) & page.vocabulary:
+    if root in page.vocabulary:
         return True
-    if word.isupper():  # US for United States, or U.S.
-        spelled = r"(?:\.|[a-z]+ (?:(?:of|and|for|the) )*)".join(map(re.escape, word))
-        return bool(re.search(spelled, page.source.text)) or (
-            len(word) > 2 and squeeze(word) in page.squeezed
-        )
-    # Japan for Japanese.
-    return len(root) > 4 and root[: max(4, len(root) - 2)] in page.squeezed
+    if word.isupper() and word.isalpha():  # WHO for World Health Organization.
+        spelled = r"(?:\.|[a-z]+[ -](?:(?:of|and|for|the) )*)".join(word)
+        if re.search(spelled, page.source.text):
+            return True
+    # Japan for Japanese, or G7 for G-7.
+    return (
+        len(root) > 1
+        and squeeze(root[: max(5, len(root) - 2)]) in page.squeezed
+        and (len(root) > 4 or not root.isalpha())
+    )
 
 
-def _is_someone_else(parts: list[str], unknown: list[str], statement: Statement) -> bool:
+def _is_someone_else(parts: list[str], unknown: str, statement: Statement) -> bool:
     """Jane Smith, where the source has only John Smith."""
-    if len(parts) != 2:
-        return len(unknown) > len(parts) / 2
     first, last = map(re.escape, parts)
-    other = re.compile(rf"{first} ({_CAPITALISED})" if parts[1] in unknown else rf"({_CAPITALISED}) {last}")
-    known = stem(parts[parts[0] in unknown].lower())
-    lines = (line for page in statement.pages for line in page.lines_with(known))
-    return any(_parts(found) for line in lines for found in other.findall(line.folded))
+    other = re.compile(
+        rf"{first} ({_CAPITALISED})"
+        if unknown == parts[1]
+        else rf"(?<=\w )({_CAPITALISED}) {last}|^({_CAPITALISED}) {last}"
+    )
+    found = (
+        match[match.lastindex or 0] for line in statement.near[:2] for match in other.finditer(line.folded)
+    )
+    return any(_parts(word) and word[:3] != unknown[:3] for word in found)
+
+
+def _matters(start: int, end: int, statement: Statement) -> bool:
+    """In a sentence that is otherwise borne out, a lone word is mostly background: a country, a rank.
+
+    It matters there if it speaks, says where or by whom, or stands where the source has another name.
+    """
+    text = statement.folded
+    name = text[start:end]
+    if statement.coverage < _WELL_BORNE_OUT or _SPEAKS.match(text, end) or count_wide(text):
+        return True
+    if len(_parts(name)) > 1 or _PREPOSITION.search(text, max(start - 6, 0), start):
+        return True
+    sides = _neighbours(text, start, end)
+    return any(
+        not stems(other[0]) & statement.stems
+        and _parts(other[0])
+        and sides & _neighbours(line.folded, *other.span())
+        for line in statement.near[:1]
+        for other in _LATIN.finditer(line.folded)
+    )
+
+
+def _neighbours(text: str, start: int, end: int) -> set[tuple[int, str]]:
+    beside = (text[:start].lower().split()[-1:], re.findall(r"^ (\w+)", text[end:]))
+    return {
+        (side, word) for side, words in enumerate(beside) for word in words if word not in ("the", "a", "and")
+    }

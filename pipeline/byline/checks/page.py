@@ -4,11 +4,11 @@ import math
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from heapq import nlargest
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from byline.article import Evidence
 from byline.checks.figure_index import FigureIndex
@@ -27,7 +27,9 @@ _TABLE_SCALE = re.compile(
 )
 _PASSAGE_TOKENS = 90
 _HEADING_TOKENS = 20
-_MOST_VISITS = 400  # Of lines, in one search. It keeps checking linear, and the rarest words go first.
+_COMMON = (
+    40  # A word in so many lines leads to none of them. The cap keeps a search from growing with the text.
+)
 
 
 @dataclass(eq=False)
@@ -44,21 +46,18 @@ class Line:
 
     @cached_property
     def stems(self) -> set[str]:
-        return stems(self.folded)
+        return stems(self.text)
 
     @cached_property
     def mentions(self) -> list[Mention]:
         return mentions_in(self.folded)
-
-    @property
-    def around(self) -> list["Line"]:
-        return self.page.lines[max(self.at - 1, 0) : self.at + 2]
 
 
 class Page:
     def __init__(self, number: int, source: Source) -> None:
         self.number, self.source = number, source
         self.title = Line(self, -1, source.title)
+        self._lines: dict[int, Line] = {}
 
     @cached_property
     def _spans(self) -> list[Span]:
@@ -69,9 +68,20 @@ class Page:
             for span in ([(start, end)] if end - start < 900 else _chunks(text, start, end))
         ]
 
-    @cached_property
-    def lines(self) -> list[Line]:
-        return [Line(self, at, self.source.text[start:end]) for at, (start, end) in enumerate(self._spans)]
+    def line(self, at: int) -> Line:
+        """The title comes after the last line."""
+        if at == len(self._spans):
+            return self.title
+        if at not in self._lines:
+            self._lines[at] = Line(self, at, self._text(at, at))
+        return self._lines[at]
+
+    def around(self, line: Line) -> list[Line]:
+        return [line, *(self.line(at) for at in (line.at - 1, line.at + 1) if 0 <= at < len(self._spans))]
+
+    def texts(self) -> Iterator[str]:
+        """Of every line. Most are never needed as a `Line`, and would only burden the garbage collector."""
+        return (self.source.text[start:end] for start, end in self._spans)
 
     @cached_property
     def language(self) -> str:
@@ -79,40 +89,33 @@ class Page:
         return tongue(text[:600] + text[len(text) // 2 :][:1200])
 
     @cached_property
-    def _postings(self) -> dict[str, list[int]]:
-        postings = defaultdict(list)
-        for line in self.lines:
-            for stem in line.stems:
-                postings[stem].append(line.at)
-        return dict(postings)
-
-    @cached_property
-    def vocabulary(self) -> Set[str]:
+    def vocabulary(self) -> Mapping[str, tuple[int, ...]]:
+        """Each stem, with the first lines that hold it."""
         source = self.source
-        return self._postings.keys() | stems(fold(f"{source.title} {source.publisher} {source.url}"))
-
-    def lines_with(self, stem: str) -> list[Line]:
-        return [self.lines[at] for at in self._postings.get(stem, ())[:_MOST_VISITS]]
+        found: dict[str, tuple[int, ...]] = dict.fromkeys(
+            stems(f"{source.title} {source.publisher} {source.url}"), ()
+        )
+        for at, text in enumerate(self.texts()):
+            for stem in stems(text):
+                if len(held := found.get(stem, ())) < _COMMON:
+                    found[stem] = (*held, at)
+        return found
 
     def search(self, wanted: Set[str], limit: int) -> list[tuple[float, Line]]:
         """The lines that share most with `wanted`, where a rare word counts for more."""
-        scores: dict[int, float] = defaultdict(float)
-        visits = 0
-        for count, stem in sorted(
-            (len(self._postings[stem]), stem) for stem in wanted & self._postings.keys()
-        ):
-            weight = 1 + 2 / math.sqrt(count)
-            is_common = visits > _MOST_VISITS
-            known = (at for at in scores if stem in self.lines[at].stems)
-            for at in list(known) if is_common else self._postings[stem][:_MOST_VISITS]:
-                scores[at] += weight
-            visits += count
-        best = nlargest(limit, scores, key=lambda at: (scores[at], -len(self.lines[at].text), -at))
-        return [(scores[at], self.lines[at]) for at in best]
+        holders = {stem: held for stem in sorted(wanted) if (held := self.vocabulary.get(stem))}
+        weights = {stem: 1 + 2 / math.sqrt(len(held)) for stem, held in holders.items()}
+        rough: dict[int, float] = defaultdict(float)
+        for stem, held in holders.items():
+            for at in held:
+                rough[at] += weights[stem]
+        lines = [self.line(at) for at in nlargest(2 * limit, rough, key=rough.__getitem__)]
+        scored = [(math.fsum(weights[stem] for stem in line.stems & weights.keys()), line) for line in lines]
+        return sorted(scored, key=lambda each: (-each[0], len(each[1].text), each[1].at))[:limit]
 
     @cached_property
     def figures(self) -> FigureIndex:
-        return FigureIndex([line.mentions for line in (*self.lines, self.title)], self.source.published)
+        return FigureIndex(map(mentions_in, (*self.texts(), self.source.title)), self.source.published)
 
     @cached_property
     def table_scales(self) -> list[int]:
@@ -124,7 +127,7 @@ class Page:
 
     @cached_property
     def _squeezed_lines(self) -> tuple[str, list[int]]:
-        pieces = [squeeze(line.text) for line in self.lines]
+        pieces = list(map(squeeze, self.texts()))
         return "".join(pieces), list(accumulate(map(len, pieces)))
 
     def find(self, words: str) -> list[Line]:
@@ -134,41 +137,36 @@ class Page:
             return []
         text, ends = self._squeezed_lines
         start = text.find(wanted)
-        return self.lines[bisect_right(ends, start) : bisect_right(ends, start + len(wanted) - 1) + 1]
+        first, last = bisect_right(ends, start), bisect_right(ends, start + len(wanted) - 1)
+        return [self.line(at) for at in range(first, last + 1) if start >= 0]
 
     @cached_property
     def _passage_starts(self) -> list[int]:
         starts, size = [0], 0
-        for line, (_, end) in zip(self.lines[:-1], self._spans, strict=False):
-            size += count_tokens(line.text)
-            ends_paragraph = "\n" in self.source.text[end : self._spans[line.at + 1][0]]
-            if size >= (_HEADING_TOKENS if ends_paragraph else _PASSAGE_TOKENS):
-                starts.append(line.at + 1)
+        for at, ((start, end), (following, _)) in enumerate(pairwise(self._spans), 1):
+            size += count_tokens(self.source.text[start:end])
+            if size >= (_HEADING_TOKENS if "\n" in self.source.text[end:following] else _PASSAGE_TOKENS):
+                starts.append(at)
                 size = 0
-        return [*starts, len(self.lines)] if self.lines else [0]
+        return [*starts, len(self._spans)] if self._spans else starts
 
     @cached_property
     def passages(self) -> list[str]:
         """A few sentences each, which together are the whole text."""
-        return [self._text(self.lines[start], self.lines[end - 1]) for start, end in self._passage_bounds()]
+        return [self._text(start, end - 1) for start, end in pairwise(self._passage_starts)]
 
     def passage_of(self, line: Line) -> int:
         return bisect_right(self._passage_starts, line.at) - 1
 
-    def evidence(self, first: Line, last: Line | None = None) -> Evidence:
+    def evidence(self, first: Line, last: Line) -> Evidence:
         if first is self.title:
             return Evidence(self.number, first.text, first.text)
-        last, starts = last or first, self._passage_starts
-        opening, closing = starts[self.passage_of(first)], starts[self.passage_of(last) + 1] - 1
-        return Evidence(
-            self.number, self._text(first, last), self._text(self.lines[opening], self.lines[closing])
-        )
+        starts = self._passage_starts
+        passage = self._text(starts[self.passage_of(first)], starts[self.passage_of(last) + 1] - 1)
+        return Evidence(self.number, self._text(first.at, last.at), passage)
 
-    def _passage_bounds(self) -> Iterator[tuple[int, int]]:
-        return zip(self._passage_starts, self._passage_starts[1:], strict=False)
-
-    def _text(self, first: Line, last: Line) -> str:
-        return self.source.text[self._spans[first.at][0] : self._spans[last.at][1]]
+    def _text(self, first: int, last: int) -> str:
+        return self.source.text[self._spans[first][0] : self._spans[last][1]]
 
 
 def _chunks(text: str, start: int, end: int) -> list[Span]:

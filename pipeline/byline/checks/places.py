@@ -38,9 +38,7 @@ def places_anywhere(mention: Mention, statement: Statement) -> list[Place]:
         *(each for reading in mention.readings for each in _meanings(reading, today)),
     ]
     lines = (
-        page.lines[at] if at < len(page.lines) else page.title
-        for page in statement.pages
-        for at in page.figures.candidates(wanted, page.table_scales)
+        page.line(at) for page in statement.pages for at in page.figures.candidates(wanted, page.table_scales)
     )
     return list(places_in(lines, mention, statement))
 
@@ -86,28 +84,26 @@ def _is_same_date(claimed: Date, held: Date, page: Page, statement: Statement) -
     # A dated page's "last year" is the draft's only if both were written in one year.
     if claimed == held and (claimed.weekday or not claimed.shift or not published or setting.is_copy):
         return True
-    meant = [held] if not held.shift else []
-    if published:
-        meant += settled(held, published)
-    if not held.year and not held.shift and (held.month or held.day):
-        meant += _completed(held, claimed, page, setting.today)
-    if claimed.weekday:
-        return any(weekday_of(each) == claimed.weekday for each in (held, *meant))
-    return any(_covers(theirs, mine) for mine in _meanings(claimed, setting.today) for theirs in meant)
+    meant = [
+        *([] if held.shift and not held.weekday else [held]),
+        *(settled(held, published) if published else []),
+    ]
+    return any(
+        any(_covers(theirs, mine) for theirs in meant) or _is_shortened(held, mine, page, setting.today)
+        for mine in _meanings(claimed, setting.today)
+    )
 
 
-def _completed(held: Date, claimed: Date, page: Page, today: date) -> Iterator[Date]:
+def _is_shortened(held: Date, claimed: Date, page: Page, today: date) -> bool:
     """A text gives the year, or the month, once and then leaves it out."""
-    for wanted in _meanings(claimed, today):
-        has_year = wanted.year in page.figures.years or (
-            not page.source.published and wanted.year == today.year
-        )
-        if (
-            (held.day or not wanted.day)
-            and wanted.month
-            and (held.month or (wanted.day and wanted.month in page.figures.months))
-        ):
-            yield Date(wanted.year if has_year else 0, held.month or wanted.month, held.day)
+    if held.year or held.shift or not claimed.month or claimed.day not in (0, held.day):
+        return False
+    if held.month != claimed.month and (
+        held.month or not claimed.day or claimed.month not in page.figures.months
+    ):
+        return False
+    is_assumed = claimed.year in (0, 0 if page.source.published else today.year)
+    return is_assumed or str(claimed.year) in page.vocabulary or claimed.year in page.figures.years
 
 
 def _meanings(reading: Figure | Date, today: date) -> list[Date]:

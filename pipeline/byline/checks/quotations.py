@@ -7,6 +7,7 @@ from typing import NamedTuple
 from byline.checks.page import Line
 from byline.checks.slots import swapped
 from byline.checks.statement import Finding, Statement
+from byline.checks.words import stems
 from byline.text.folding import squeeze
 from byline.text.scripts import count_wide
 from byline.text.terms import STOP_WORDS
@@ -15,7 +16,7 @@ QUOTED = re.compile(
     r"「((?:[^「」]|「[^「」]{0,200}」){1,1000})」|“([^“”]{1,1000})”"
     r"""|(?<![0-9A-Za-z])"([^"]{1,1000})"|‘(\S[^‘]{0,600}?)['’](?!\w)|(?<![^\s(])'(\w[^"]{0,600}?)'(?!\w)"""
 )
-_OMISSION = re.compile(r"\.\.\.|\. \. \.|…+|‥|\[[^\[\]]{0,60}\]|\([^()]{0,20}\)")
+_OMISSION = re.compile(r"\.\.\.|\. \. \.|…+|‥|\[[^\[\]]{0,60}\]|\((?:中?略|[^()]{1,10}[はがをにのも])\)")
 _SAYING = re.compile(
     r"(?i)\b(?:said|says?|saying|told|wrote|writes|added|stat(?:ed|ing)|declared|replied|warned|asked|tweeted)\b"
 )
@@ -25,6 +26,9 @@ _SAID_AFTER = re.compile(
 )
 _NAMING_AFTER = re.compile(r"と(?:も|は|して|いう|いった|呼|称|名|題)")
 _PREDICATE = re.compile(r"(?:[るたいだすうんねよ]|ない)[。!?]?$")
+
+
+_LONGER_THAN_A_TERM = 25
 
 
 class Quoted(NamedTuple):
@@ -46,9 +50,11 @@ def _quoted(statement: Statement) -> Iterator[Quoted]:
 def _is_speech(inside: str, text: str, end: int) -> bool:
     """As opposed to a term or a title."""
     if count_wide(inside):
+        is_clause = len(inside) >= 10 and bool(_PREDICATE.search(inside))
+        if is_clause and len(inside) >= _LONGER_THAN_A_TERM:
+            return True
         if _NAMING_AFTER.match(text, end):
             return False
-        is_clause = len(inside) >= 10 and bool(_PREDICATE.search(inside))
         is_last = not text[end:].strip("。 ")
         return bool(_SAID_AFTER.match(text, end)) or (is_clause and (is_last or text.startswith("と", end)))
     words = inside.split()
@@ -80,14 +86,26 @@ def altered_quotations(statement: Statement) -> Iterator[Finding]:
             yield Finding(f'The quotation "{shown}" is not in {statement.marks} word for word.', is_hard=True)
         elif finding := swapped(statement, start, end):
             yield finding
-        elif not count_wide(inside) and not statement.foreign and statement.role != "heading":
+        elif not statement.foreign and statement.role != "heading" and _is_wrong_term(inside, statement):
             yield Finding(f'"{shown}" is not in {statement.marks}.')
+
+
+def _is_wrong_term(inside: str, statement: Statement) -> bool:
+    """A long phrase that a source quotes a little differently, or an English title of which it has no word."""
+    own = stems(inside)
+    if not count_wide(inside):
+        return bool(own) and not any(word in page.vocabulary for word in own for page in statement.pages)
+    theirs = (stems(match[0]) for line in statement.near[:2] for match in QUOTED.finditer(line.folded))
+    return len(own) >= 4 and any(own - each and len(own & each) >= 0.6 * len(own | each) for each in theirs)
 
 
 def _is_held(inside: str, statement: Statement) -> bool:
     """Whole, or in order around what an ellipsis left out and what brackets put in."""
+    whole, near = squeeze(inside), (*statement.near[:1], *(page.title for page in statement.pages))
+    if any(whole in squeeze(line.text) for line in near):
+        return True
     for page in statement.pages:
-        if squeeze(inside) in page.squeezed or squeeze(inside) in squeeze(page.source.title):
+        if whole in page.squeezed:
             return True
         at = 0
         for piece in map(squeeze, _OMISSION.split(inside)):

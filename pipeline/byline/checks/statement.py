@@ -79,6 +79,13 @@ class Statement:
         own = (self.setting.language, tongue(self.words))
         return [page for page in self.pages if page.language not in own]
 
+    @cached_property
+    def coverage(self) -> float:
+        """The share of its words that are anywhere in its sources. Numbers have a check of their own."""
+        words = [word for word in self.stems if not word[0].isdigit()]
+        held = sum(any(word in page.vocabulary for page in self.pages) for word in words)
+        return held / len(words) if words else 1
+
     def likeness(self, line: Line) -> float:
         """The share of its words that `line` holds."""
         return len(self.stems & line.stems) / (len(self.stems) or 1)

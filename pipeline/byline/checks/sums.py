@@ -7,6 +7,7 @@ from decimal import Decimal
 from byline.checks.agreement import Fit, figure_fit
 from byline.checks.page import Page
 from byline.draft import Calculation
+from byline.text.figures import mentions_in
 from byline.text.folding import fold
 from byline.text.mentions import Figure, Mention
 from byline.text.numerals import NUMERAL, read_number
@@ -20,7 +21,7 @@ _SCALES = (1, 10**3, 10**4, 10**6, 10**8, 10**9, 10**12)
 def sourced_sums(calculations: Sequence[Calculation], pages: Iterable[Page]) -> list[Calculation]:
     if not calculations:
         return []
-    mentions = (mention for page in pages for line in page.lines for mention in line.mentions)
+    mentions = (mention for page in pages for text in page.texts() for mention in mentions_in(text))
     known = {_digits(Decimal(reading[0])) for mention in mentions for reading in mention.readings}
     sourced = []
     for calculation in calculations:

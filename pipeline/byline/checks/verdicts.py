@@ -35,7 +35,7 @@ def claim_of(
     if ruling and verdict == "supported":
         evidence = ruling.evidence
     elif verdict != "no_claim":
-        evidence = tuple(line.page.evidence(line) for line in best_lines(statement))
+        evidence = tuple(line.page.evidence(line, line) for line in best_lines(statement))
     own = [page.number for page in statement.pages if statement.cites]
     borne = [each.source for each in evidence if verdict in ("supported", "unconfirmed")]
     end = statement.start + len(statement.text)

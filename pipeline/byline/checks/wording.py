@@ -2,24 +2,26 @@
 
 from collections.abc import Iterator
 
+from byline.checks.citations import states_a_fact
 from byline.checks.statement import Finding, Statement
 from byline.text.scripts import count_wide
 
 # The fewest words from which to tell, and the least share of them that a faithful paraphrase keeps.
-_ENGLISH, _JAPANESE = (4, 0.4), (8, 0.15)
+_ENGLISH, _JAPANESE = (4, 0.45), (6, 0.08)
 
 
 def unrelated_wording(statement: Statement) -> Iterator[Finding]:
-    if statement.role == "heading":
+    if statement.role == "heading" or not states_a_fact(statement):
         return
     if statement.foreign:
-        if not statement.has_figures and not (statement.near and statement.likeness(statement.near[0]) > 0.5):
+        if not statement.has_figures and statement.coverage < _ENGLISH[1]:
             yield Finding(
                 f"[{statement.foreign[0].number}] is in another language, which rules cannot compare."
             )
         return
     fewest, least = _JAPANESE if count_wide(statement.words) else _ENGLISH
-    words = statement.stems
-    held = sum(any(word in page.vocabulary for page in statement.pages) for word in words)
-    if len(words) >= fewest and held < least * len(words):
+    # A long source has many of the words by chance.
+    if sum(len(page.vocabulary) for page in statement.pages) < 100:
+        least /= 2
+    if len(statement.stems) >= fewest and statement.coverage < least:
         yield Finding(f"Little of its wording is in {statement.marks}.")

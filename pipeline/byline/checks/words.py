@@ -1,7 +1,9 @@
 """Words, as the checks compare them: "opened" and "opens" are one."""
 
 import re
+import unicodedata
 from functools import lru_cache
+from operator import add
 
 from byline.text.folding import unaccented
 from byline.text.languages import language_of
@@ -22,11 +24,16 @@ def stem(word: str) -> str:
     return word if word[0].isdigit() else _ENDING.sub("", unaccented(word))[:7]
 
 
-def stems(folded: str) -> set[str]:
+def stems(text: str) -> set[str]:
     """What a text is about: no stop words, and no hiragana, which mostly spells grammar."""
-    found = set(map(stem, set(_WORD.findall(folded.lower())) - STOP_WORDS))
-    if not folded.isascii():
-        found.update(run[at : at + 2] for run in _RUN.findall(folded) for at in range(len(run) - 1 or 1))
+    text = unicodedata.normalize("NFKC", text).lower()
+    found = set(map(stem, set(_WORD.findall(text)) - STOP_WORDS))
+    if not text.isascii():
+        for run in _RUN.findall(text):
+            if len(run) < 3:
+                found.add(run)
+            else:
+                found.update(map(add, run, run[1:]))
     return found
 
 

@@ -35,10 +35,10 @@ _SPELLINGS = [
     rf"(?: (?:the )?(?P<day>{_DAY}){_TH}(?:(?: ?- ?| to )(?P<last>{_DAY}){_TH}(?! {_MONTH}))?(?![a-z]))?{_IN_YEAR}",
     rf"(?:(?P<which>last|next) )?(?P<weekday>{'|'.join(WEEKDAYS)})\b",
     r"(?P<shift>last|this|next) (?P<grain>year|month)\b|(?P<near>yesterday|today|tonight|tomorrow)\b",
-    r"(?P<decade>(?:1[0-9]|20)[0-9]0)(?:'?s\b|年代)|(?P<century>[12]?[0-9])(?:(?:st|nd|rd|th)[ -]century|世紀)",
+    r"(?P<decade>(?:1[0-9]|20)[0-9]0|(?<=')[0-9]0|[0-9]0(?=年代)|(?<=the )[0-9]0)(?:'?s\b|年代)|(?P<century>[12]?[0-9])(?:(?:st|nd|rd|th)[ -]century|世紀)",
     rf"(?:(?:(?P<era>{'|'.join(_ERAS)}) ?(?P<reign>元|{_SMALL})|(?P<year>[0-9{KANJI_DIGITS}]{{4}})"
     rf"|(?P<short>[0-9]{{2}})(?=年(?:度|{_SMALL}月))|(?P<shift>一昨|[昨去今本来]))"
-    r" ?(?:\([^()]{2,8}\))?年(?![間前後])度?(?:\([^()]{2,8}年\))?の? ?)?"
+    r" ?(?:\((?P<aside>[^()]{2,6})\))?年(?![間前後])度?(?:\((?P<gloss>[^()]{2,12}年)\))?の? ?)?"
     rf"(?:(?:(?P<month>{_SMALL}) ?|(?P<moved>[先今来]))月 ?)?"
     rf"(?:(?P<day>{_SMALL})(?:[~-](?P<last>{_SMALL}))? ?日(?:(?(month)|(?!))|{_NO_SPAN}))?(?<=[年度月日)の ])",
     r"(?P<near>一昨|[昨今本明])日|(?P<youbi>[月火水木金土日])曜日?",
@@ -83,6 +83,14 @@ def _mentions(match: re.Match[str], text: str) -> Iterator[Mention]:
             second = Date(first.year, number) if 0 < number <= 12 else Date(second.year + 100)
         yield Mention(start, match.end("day" if tail == "last" else "year"), (first,))
         yield Mention(match.start(tail), end, (second,))
+    elif gloss := next((name for name in ("aside", "gloss") if name in parts), None):
+        # In 1955年(昭和30年)4月, either year may be the wrong one.
+        opening, closing = match.span(gloss)
+        yield Mention(start, opening - 1, tuple(each._replace(month=0, day=0) for each in readings))
+        for inner in dates_in(f"{parts[gloss].removesuffix('年')}年"):
+            yield inner._replace(start=opening + inner.start, end=min(opening + inner.end, closing))
+        if "month" in parts:
+            yield Mention(match.start("month"), end, tuple(readings))
     else:
         yield Mention(start, end, tuple(readings), _firmness(first, parts))
 
@@ -105,7 +113,8 @@ def _readings(parts: dict[str, str]) -> list[Date]:
         one, other = int(parts["either"]), int(parts["other"])
         return [Date(year, one, other), Date(year, other, one)]
     if "decade" in parts:
-        return [Date(int(parts["decade"]), years=10)]
+        decade = int(parts["decade"])
+        return [Date(decade + century, years=10) for century in ((0,) if decade > 90 else (1900, 2000))]
     if "century" in parts:
         return [Date(max(int(parts["century"]) * 100 - 100, 1), years=101)]
     if "near" in parts:

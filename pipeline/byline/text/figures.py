@@ -128,7 +128,7 @@ def _firmness(numeral: re.Match[str], value: Decimal, unit: Unit, is_money: bool
         letter = text[max(0, start - 2) : start].removesuffix("-")[-1:]
         return Firmness.IDIOM if letter.isascii() and letter.isalpha() else Firmness.FIRM
     is_word = not written.isascii() and (_IDIOM.match(text, start) or (unit == BARE and len(written) < 3))
-    if is_word or value <= 1 or written == "second":
+    if is_word or value <= 1 or (written.endswith(("nd", "rd", "th")) and value < 10):
         return Firmness.IDIOM
     return Firmness.LOOSE if value <= 12 else Firmness.FIRM
 

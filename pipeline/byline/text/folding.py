@@ -6,8 +6,9 @@ import unicodedata
 _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 _ALIKE = {"-": "‐‑‒–−", "~": "〜", " ": "\u3000\u00a0\u2009\u202f\t", "¥": "￥", "'": "’", "I": "İ"}
 _FOLDED = _NARROW | {ord(odd): ord(usual) for usual, odds in _ALIKE.items() for odd in odds}
+_TO_FOLD = re.compile(f"[{''.join(map(chr, _FOLDED))}]+")
 # NFKC would turn 10² into 102.
-_POWERS = re.compile("(?<=[0-9])(?=[⁰¹²³⁴-⁹])")
+_POWERS = re.compile("[⁰¹²³⁴-⁹](?<=[0-9].)")
 _POINT = re.compile(r"\.(?<=\d\.)(?=\d)")
 _NO_LETTER = re.compile(r"[\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
@@ -15,12 +16,12 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 
 def fold(text: str) -> str:
     """Digits, Latin letters, dashes and spaces in their ASCII forms. Every character keeps its position."""
-    return text.translate(_FOLDED)
+    return _TO_FOLD.sub(lambda run: run[0].translate(_FOLDED), text)
 
 
 def squeeze(text: str) -> str:
     """Letters and digits alone, in one width and case. A decimal point counts as a letter."""
-    text = unicodedata.normalize("NFKC", _POWERS.sub("ˆ", text)).casefold()
+    text = unicodedata.normalize("NFKC", _POWERS.sub(r"ˆ\g<0>", text)).casefold()
     return _NO_LETTER.sub("", _POINT.sub("ˑ", text))
 
 
