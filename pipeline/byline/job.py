@@ -43,6 +43,7 @@ class Job:
     usage: Usage = field(default_factory=Usage)
     versions: int = 0
     instruction: str = ""  # The editor's, for the version under way.
+    length: str = ""  # Likewise, if one came with the instruction.
     fingerprint: str = ""  # Of the prompts and tools that the journal was made with.
     entries: int = 0  # In the journal when the last run began.
     tries: int = 0  # Runs in a row that began with just so many.

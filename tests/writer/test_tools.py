@@ -88,7 +88,7 @@ def test_read_opens_only_addresses_that_were_shown(observe, news):
 
 def test_read_finds_passages_that_search_left_out(observe, bedrock, news):
     filler = "\n".join(f"The ferry made its voyage number {n} in calm weather. " * 3 for n in range(300))
-    news.results("log", [news.page("log", f"{filler}\nAn albatross landed on the bridge.")])
+    news.results("log", [news.page("log", filler + "\n" + "An albatross landed on the bridge. " * 9)])
     seen = observe(search("log"), action("read", '{"source": 1, "look_for": "albatross"}'))
     assert "albatross" in seen and "albatross" not in bedrock.asked[1].message
 

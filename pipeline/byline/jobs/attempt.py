@@ -60,7 +60,7 @@ class Attempt:
 
     def _brief(self, job: Job, earlier: Version | None) -> Brief:
         if earlier and earlier.brief:
-            return amended(earlier.brief, job.instruction, job.today)
+            return amended(earlier.brief, job.instruction, job.length, job.today)
         return brief_for(job.topic, self._settings, job.today)
 
     def _journal(self, job: Job, fingerprint: str) -> Journal:
@@ -105,7 +105,9 @@ class Attempt:
         if self._settings.beat and article.body:
             beats.remember(self._store, self._settings.beat, version, job.today)
         self._held.keep(job.versions + 1, version)
-        self._held.save(replace(_as_of(job, article), versions=job.versions + 1, instruction="", tries=0))
+        self._held.save(
+            replace(_as_of(job, article), versions=job.versions + 1, instruction="", length="", tries=0)
+        )
         self._held.clear_journal()
         return article
 
@@ -116,7 +118,7 @@ class Attempt:
         if not error.is_outside:
             # The next run must be a new attempt, not a replay of this one.
             self._held.clear_journal()
-            job = replace(job, instruction="", tries=0)
+            job = replace(job, instruction="", length="", tries=0)
         if not is_later_version:  # A revision that fails leaves the article as it was.
             self._held.keep(FAILURE, version)
             job = _as_of(job, version.article)

@@ -100,11 +100,12 @@ class Office:
             elif not has_work:
                 self.worker.listener(Event("note", f"Job {job.id} is finished. Here it is again."))
                 return version_of(store, job).article
-            given = {name: value for name, value in options.items() if value not in (None, ())}
-            settings = load_settings(job.options | given)
+            settings = load_settings({**job.options, **options})
             if instruction and instruction != job.instruction:
                 held.clear_journal()
-                job = replace(job, instruction=instruction)
+                # A Writer passes its length every time, and that must not undo "shorter".
+                length = settings.length if settings.length != job.options.get("length", "") else ""
+                job = replace(job, instruction=instruction, length=length)
             return Attempt(held, settings, self.kit, self.worker).run(job)
 
 

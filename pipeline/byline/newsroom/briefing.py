@@ -74,12 +74,11 @@ def brief_for(topic: str, settings: Settings, today: date) -> Brief:
     )
 
 
-def amended(brief: Brief, instruction: str, today: date) -> Brief:
+def amended(brief: Brief, instruction: str, typed_length: str, today: date) -> Brief:
     """An editor who asks for "shorter" must not have the check ask for the old length back."""
     language = language_asked(instruction) or brief.language
     length = brief.length if language == brief.language else default_length(language)
     if _RESIZE.search(instruction):
         length = replace(length, asked=False)
-    return replace(
-        brief, language=language, length=length_in_topic(instruction, language) or length, today=today
-    )
+    asked = parse_length(typed_length, language) if typed_length else length_in_topic(instruction, language)
+    return replace(brief, language=language, length=asked or length, today=today)

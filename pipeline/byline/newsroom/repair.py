@@ -20,7 +20,7 @@ _REPLACE = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _NO_MORE = re.compile(r"<no[ _-]?more ?/?>", re.IGNORECASE)
-_EMPTY_ITEM = re.compile(r"^ *(?:[-*+>]|#+|\d{1,3}[.)]) *$\n?", re.MULTILINE)
+_MARKER = re.compile(r"(?:(?:[-*+>]|#+|\d{1,3}[.)]) +)*")  # Of a list's item, a quotation or a heading.
 
 
 @dataclass(frozen=True)
@@ -97,13 +97,18 @@ class Repair:
             claim, text = self._faults[number].claim, tidy(replacements[number])
             if not claim:
                 title = tidy_title(text) or title
-            elif text:
-                body = body[: claim.start] + text + body[claim.end :]
             else:
-                body = _closed_up(body[: claim.start], body[claim.end :])
-        return Draft(title, re.sub(r"\n{3,}", "\n\n", _EMPTY_ITEM.sub("", body)).strip())
+                body = _spliced(body, claim, text)
+        return Draft(title, re.sub(r"\n{3,}", "\n\n", body).strip())
 
 
-def _closed_up(before: str, after: str) -> str:
-    is_last_in_line = not after or after.startswith("\n")
-    return before.rstrip(" ") + after if is_last_in_line else before + after.lstrip(" ")
+def _spliced(body: str, claim: Claim, text: str) -> str:
+    before, after = body[: claim.start], body[claim.end :]
+    bare = _MARKER.sub("", claim.text, count=1)
+    marker = claim.text.removesuffix(bare)
+    if text:
+        return before + marker + _MARKER.sub("", text, count=1) + after if marker else before + text + after
+    if after.partition("\n")[0].strip():
+        return before + marker + after.lstrip(" ")
+    before = before.rstrip(" ")
+    return before + (after.removeprefix("\n") if before.endswith("\n") else after)

@@ -1,0 +1,48 @@
+# Each target does its own set-up, in .venv. All that is needed is Python 3.11 or later.
+SYSTEM_PYTHON ?= python3
+VENV ?= .venv
+BUDGET ?= 5
+PYTHON := $(VENV)/bin/python
+READY := $(VENV)/ready-to-develop
+INSTALL := $(PYTHON) -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+
+.PHONY: demo test lint test-live bench-live docs
+
+demo: $(VENV)/ready
+	@$(PYTHON) -m byline write "Port Quillon's electric ferry" --length 120 \
+		--docs examples/documents --model extractive --store build/demo
+	@echo
+	@$(PYTHON) -m byline write "霧羽市の自動運転バス" --length 300 \
+		--docs examples/documents --model extractive --store build/demo
+
+test: $(READY)
+	$(PYTHON) -m pytest -q -n auto
+
+lint: $(READY)
+	$(PYTHON) -m ruff check .
+	$(PYTHON) -m ruff format --check .
+	$(PYTHON) -m mypy --strict
+	$(VENV)/bin/lint-imports
+
+# These two call real Bedrock, and cost money.
+test-live: $(READY)
+	$(PYTHON) -m pytest -m live
+
+bench-live: $(VENV)/ready
+	$(PYTHON) benchmarks/live.py --budget $(BUDGET)
+
+docs: $(VENV)/ready
+	$(PYTHON) docs/settings.py > docs/settings.md
+
+$(PYTHON):
+	$(SYSTEM_PYTHON) -m venv $(VENV)
+
+$(VENV)/ready: pyproject.toml constraints.txt | $(PYTHON)
+	$(INSTALL) .
+	@touch $@
+
+$(READY): pyproject.toml constraints.txt | $(PYTHON)
+	$(INSTALL) ".[test,lint]"
+	@touch $@ $(VENV)/ready
+
+include infra/aws.mk

@@ -1,0 +1,150 @@
+import csv
+import json
+import re
+import threading
+from pathlib import Path
+
+import pytest
+
+from byline.testing import Refuse, search
+from scenes import ASK, BAD, GOOD
+
+pytestmark = pytest.mark.usefixtures("news")
+
+
+def reporter(asked):
+    """Writes well, unless the topic says otherwise."""
+    topic = asked.turns[0]
+    if "hopeless" in topic:
+        return search("zeppelins") if len(asked.turns) == 1 else GOOD
+    return ASK if len(asked.turns) == 1 else BAD if "shaky" in topic else GOOD
+
+
+@pytest.fixture
+def batch(bedrock, cli):
+    bedrock.otherwise = reporter
+
+    def batch(sheet, *flags):
+        Path("briefs.csv").write_text(sheet if "\n" in sheet else "topic\n" + sheet.replace(",", "\n"))
+        return cli("batch", "briefs.csv", "--output", "out", *flags)
+
+    return batch
+
+
+def ferries(count):
+    return ",".join(f"ferry {number}" for number in range(count))
+
+
+def report():
+    return list(csv.DictReader(Path("out/report.csv").open(encoding="utf-8-sig", newline="")))
+
+
+def statuses():
+    return [row["status"] for row in report()]
+
+
+def test_each_row_gets_its_file_and_one_failure_is_its_own(batch, news):
+    result = batch("id,topic,client\ngood,ferry,A\n,hopeless,B\nbad,shaky ferry,C\n")
+    assert (result.exit_code, statuses()) == (1, ["ready", "failed", "review"])
+    assert [(row["file"], row["client"]) for row in report()] == [
+        ("good.md", "A"),
+        ("", "B"),
+        ("review/bad.md", "C"),
+    ]
+    assert "240 passengers" in Path("out/good.md").read_text()
+    assert re.findall(r'<td class="([a-z]+)">\1', Path("out/index.html").read_text()) == [
+        "review",
+        "failed",
+        "ready",
+    ]
+    assert sorted(news.fetched) == ["/costs", "/launch"]
+
+
+def test_a_finished_batch_again_buys_nothing_and_says_so(batch, bedrock, news):
+    assert batch("ferry,shaky ferry").exit_code == 3
+    counts = len(bedrock.asked), len(bedrock.judged), len(news.searches), len(news.fetched)
+    edited = Path("out", report()[0]["file"])
+    edited.write_text("An editor's work.")
+    again = batch("shaky ferry,ferry")
+    assert counts == (len(bedrock.asked), len(bedrock.judged), len(news.searches), len(news.fetched))
+    assert "Reused 2" in again.stderr and all(row["reused_from"] for row in report())
+    assert edited.read_text() == "An editor's work."
+
+
+@pytest.mark.parametrize("flags", [["--fresh"], ["--name", "another"]])
+def test_it_can_be_written_anew(batch, bedrock, flags):
+    batch("ferry")
+    batch("ferry", *flags)
+    assert len(bedrock.asked) == 4
+
+
+def test_a_row_revised_to_ready_leaves_the_review_folder(batch, bedrock, cli):
+    batch("id,topic\nboat,shaky ferry\n")
+    bedrock.script(GOOD)
+    cli("revise", report()[0]["job"], "mend it")
+    assert batch("id,topic\nboat,shaky ferry\n").exit_code == 0
+    assert Path("out/boat.md").exists() and not Path("out/review/boat.md").exists()
+
+
+def test_rows_run_side_by_side(batch, bedrock):
+    everyone = threading.Barrier(4, timeout=20)
+    bedrock.otherwise = lambda asked: (everyone.wait(), reporter(asked))[1]
+    assert batch(ferries(4), "--concurrency", 4).exit_code == 0
+
+
+def test_a_quota_loses_no_row(batch, bedrock):
+    bedrock.quota, bedrock.latency = 2, 0.1
+    assert batch(ferries(8), "--check", "off").exit_code == 0
+    assert bedrock.throttled and len(bedrock.asked) == 16
+
+
+def test_repeated_briefs_are_written_once(batch, bedrock):
+    result = batch("id,topic\na,ferry\nb,ferry\n,the ferry\n,the ferry\n")
+    assert len(bedrock.asked) == 4 and "written once" in result.stderr
+    assert statuses() == ["ready"] * 3
+
+
+def test_denied_access_stops_the_batch_and_the_same_command_goes_on(batch, bedrock):
+    bedrock.otherwise = Refuse("AccessDeniedException", "No.")
+    result = batch(ferries(12), "--concurrency", 2)
+    assert result.exit_code == 1 and "Stopped early" in result.stderr and len(bedrock.asked) <= 2
+    bedrock.otherwise = reporter
+    assert batch(ferries(12)).exit_code == 0
+
+
+def test_search_that_is_down_stops_the_batch(batch, bedrock, news):
+    news.search_status = 403
+    batch(ferries(20), "--concurrency", 1)
+    assert statuses() == ["failed"] * 3 + ["pending"] * 17
+
+
+def test_the_budget_is_kept_and_the_same_command_goes_on(batch):
+    batch("ferry one")
+    budget = 3.5 * float(report()[0]["cost_usd"])
+    assert batch(ferries(6), "--budget", budget).exit_code == 4
+    assert statuses().count("ready") == 3
+    assert batch(ferries(6), "--budget", budget).exit_code == 0
+
+
+def test_every_bad_cell_is_named_before_any_call(batch, bedrock):
+    result = batch("topic,desk\nferry,\nboat,sport\nship,sport\n")
+    assert result.exit_code == 2 and "Rows 3, 4: There is no desk" in result.stderr and not bedrock.asked
+
+
+def test_a_dry_run_prints_briefs_and_warns_of_ddgs(batch, bedrock):
+    result = batch(ferries(30), "--dry-run", "--search", "ddgs", "--length", "500")
+    briefs = list(map(json.loads, result.stdout.splitlines()))
+    assert len(briefs) == 30 and briefs[0]["length"] == {"target": 500, "unit": "words"}
+    assert "tavily" in result.stderr and not bedrock.asked and not Path("out").exists()
+
+
+def test_text_stays_text_in_names_cells_and_the_index(batch):
+    topics = ["=cmd|ferry", "../../ferry", "<script>ferry</script>", "CON", "フェリー" * 200]
+    rows = [f"{topic},{topic[:40]},＠x" for topic in topics]
+    batch("\n".join(["topic,id,+note", *rows, "ferry,index,"]), "--format", "html", "--check", "off")
+    files = [row["file"] for row in report()]
+    assert all(re.fullmatch(r"\w[\w-]*\.html", name) and Path("out", name).exists() for name in files)
+    assert "index.html" not in files and "CON.html" not in files
+    assert Path("out/report.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    assert not any(cell.startswith(tuple("=+-@＠")) for row in report() for cell in (*row, *row.values()))
+    assert "<script" not in Path("out/index.html").read_text()
