@@ -1,0 +1,87 @@
+"""Builds the Lambda function's zip from wheels, on any system and without Docker.
+
+python infra/build_zip.py [PYTHON_3_14]
+"""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+ZIP = ROOT / "build" / "byline-lambda.zip"
+VERSION, PLATFORM = "3.14", "x86_64-manylinux_2_34"
+MB = 2**20
+MOST_MB = 235  # Lambda's limit is 250.
+# LangChain declares SQLAlchemy, and uses it for nothing that byline does.
+LEFT_OUT = ("bin", ".lock", "sqlalchemy*", "greenlet*", "numpy*", "zstandard/_cffi*")
+
+
+def uv(*arguments: str | Path) -> None:
+    if subprocess.run([sys.executable, "-m", "uv", "--quiet", *arguments]).returncode:
+        sys.exit(f"The zip is not built, because `uv {arguments[0]}` failed. See above.")
+
+
+def install(packages: Path, scratch: Path) -> None:
+    # setuptools keeps a build folder beside the source, whose stale files would find their way in.
+    source = scratch / "source"
+    for folder in ("pipeline", "prompts"):
+        shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns("*.egg-info"))
+    for file in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / file, source)
+    uv("build", "--wheel", "--python", sys.executable, "--out-dir", scratch, source)
+    pins = ["--constraints", ROOT / "constraints.txt"] if (ROOT / "constraints.txt").exists() else []
+    for_lambda = ["--python-version", VERSION, "--python-platform", PLATFORM, "--only-binary", ":all:"]
+    wheel = next(scratch.glob("*.whl"))
+    uv("pip", "install", "--python", sys.executable, "--target", packages, *for_lambda, *pins, wheel)
+
+
+def prune(packages: Path) -> None:
+    # The last names the temporary folder, and would make each zip differ from the one before.
+    for pattern in (*LEFT_OUT, "byline-*/RECORD", "byline-*/uv_*.json", "byline-*/direct_url.json"):
+        for path in list(packages.glob(pattern)):
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def compile_bytecode(packages: Path, python: str) -> None:
+    """Lambda cannot keep bytecode, and would compile at every start. A zip's dates cannot vouch for it."""
+    run = ["run", "--no-project", "--python", python, "python"]
+    uv(
+        *run,
+        "-c",
+        f"import sys; sys.exit(not sys.version.startswith('{VERSION}.') and 'Not Python {VERSION}')",
+    )
+    options = ["-q", "-j0", "--invalidation-mode", "unchecked-hash", "-s", str(packages), "-p", "/var/task"]
+    uv(*run, "-m", "compileall", *options, packages)
+
+
+def pack(packages: Path, target: Path, most_mb: float = MOST_MB) -> str:
+    files = sorted(path for path in packages.rglob("*") if path.is_file())
+    size = sum(path.stat().st_size for path in files) / MB
+    if size > most_mb:
+        sys.exit(
+            f"The zip would unpack to {size:.0f} MB, over {most_mb}. Drop a dependency, or add to LEFT_OUT."
+        )
+    target.parent.mkdir(exist_ok=True)
+    with zipfile.ZipFile(target, "w") as archive:
+        for path in files:
+            entry = zipfile.ZipInfo(path.relative_to(packages).as_posix())
+            entry.external_attr = 0o100644 << 16  # Lambda runs as another user, whatever the umask here.
+            archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
+    return f"{target}: {target.stat().st_size / MB:.0f} MB, and {size:.0f} MB unpacked"
+
+
+def build(python: str = VERSION) -> None:
+    ZIP.unlink(missing_ok=True)  # So that a failed build leaves no older zip to deploy.
+    with tempfile.TemporaryDirectory() as scratch:
+        packages = Path(scratch, "packages")
+        install(packages, Path(scratch))
+        prune(packages)
+        compile_bytecode(packages, python)
+        print(pack(packages, ZIP))
+
+
+if __name__ == "__main__":
+    build(*sys.argv[1:2])

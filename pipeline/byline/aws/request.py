@@ -1,0 +1,67 @@
+"""An execution's input: a schedule's briefs, or the place of those that a batch has uploaded."""
+
+import json
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from typing import Any
+
+from pydantic import AwareDatetime, BaseModel, Field, PositiveFloat, PositiveInt, ValidationError
+
+from byline.aws.orders import Order, digest, read_order
+from byline.aws.runs import Run, batch_scope
+from byline.errors import UsageError
+from byline.newsroom.briefing import brief_for, today_in
+from byline.store import Store
+
+_EXAMPLE = '{"name": "monday", "briefs": [{"topic": "Tidal power"}]}'
+
+
+class _Input(BaseModel, extra="forbid"):
+    name: str = Field(min_length=1, max_length=1000)
+    time: AwareDatetime | None = None
+    briefs: list[Any] | None = None
+    concurrency: PositiveInt | None = None
+    budget: PositiveFloat | None = None
+
+
+@dataclass(frozen=True)
+class Request:
+    run: Run
+    orders: list[Order]
+    concurrency: int | None
+    budget: float | None
+
+
+def read_request(fields: object, execution: str, store: Store, timezone: str, now: datetime) -> Request:
+    try:
+        given = _Input.model_validate(fields)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        what = fault["loc"][0] if fault["loc"] else "input"
+        raise UsageError(f"The run's {what} is wrong: {fault['msg']}. Give, say, {_EXAMPLE}.") from None
+    if given.time:
+        # However often and however late the schedule delivers this, it is one run, on the day it was due.
+        scope = f"schedule/{given.name}/{given.time.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
+        run = Run(scope, digest(given.briefs), given.time, today_in(timezone, given.time))
+    else:
+        run = Run(batch_scope(given.name), run_of(execution), now)
+    briefs = given.briefs or json.loads(store.read(run.briefs) or b"[]")
+    if not briefs:
+        raise UsageError(f"The run has no briefs. Give, say, {_EXAMPLE}.")
+    today = run.today or today_in(timezone, now)
+    orders = [_checked(number, brief, today) for number, brief in enumerate(briefs, 1)]
+    return Request(run, orders, given.concurrency, given.budget)
+
+
+def run_of(execution: str) -> str:
+    """A batch's run is its execution. The name of one started by hand may not suit a file."""
+    return digest(execution)
+
+
+def _checked(number: int, brief: object, today: date) -> Order:
+    try:
+        order = read_order(brief)
+        brief_for(order.topic, order.settings(), today)
+    except UsageError as error:
+        raise UsageError(f"Brief {number}: {error}") from None
+    return order
