@@ -34,8 +34,8 @@ def states_a_fact(statement: Statement) -> bool:
         return statement.role != "reference"
     if statement.role == "heading" or _SIGNPOST.search(statement.folded):
         return False
-    # Japanese has about two pairs of characters to a word.
-    size = len(statement.stems) / (2 if count_wide(statement.words) else 1)
+    # Japanese has more pairs of characters than words.
+    size = len(statement.stems) / (1.5 if count_wide(statement.words) else 1)
     return size >= _FEWEST_WORDS or any(names_in(statement))
 
 

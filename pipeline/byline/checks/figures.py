@@ -9,7 +9,6 @@ from byline.checks.places import Place, is_page_date, places_in
 from byline.checks.statement import Finding, Statement
 from byline.checks.sums import is_calculated
 from byline.checks.trace import CERTAIN, LEAD, LIKELY, Trace, traces
-from byline.text.figures import mentions_in
 from byline.text.mentions import Date, Figure, Firmness
 
 
@@ -55,7 +54,7 @@ def _has_excuse(trace: Trace, rival: Place | None) -> bool:
         return True
     if rival:
         return False
-    if any(readings[0] in asked.readings for asked in mentions_in(statement.setting.topic)):
+    if readings[0] in statement.setting.topic_figures:
         return True
     undated = (line for line in statement.near[:2] if not line.page.source.published)
     held = (mention.readings[0] for line in undated for mention in line.mentions)

@@ -11,9 +11,11 @@ from byline.checks.words import stems, tongue
 from byline.draft import Calculation
 from byline.text.figures import mentions_in
 from byline.text.folding import fold
-from byline.text.mentions import Firmness, Mention
+from byline.text.mentions import Date, Figure, Firmness, Mention
 
 Role = Literal["sentence", "heading", "quotation", "reference"]
+
+LONGEST_SENTENCE = 3000
 
 _NEAR = 6
 
@@ -36,6 +38,10 @@ class Setting:
     is_copy: bool
     sums: Sequence[Calculation]
     urls: Collection[str]
+
+    @cached_property
+    def topic_figures(self) -> set[Figure | Date]:
+        return {reading for mention in mentions_in(self.topic) for reading in mention.readings}
 
 
 @dataclass(eq=False)
@@ -62,6 +68,10 @@ class Statement:
     @cached_property
     def mentions(self) -> list[Mention]:
         return mentions_in(self.folded)
+
+    @property
+    def is_too_long(self) -> bool:
+        return len(self.text) > LONGEST_SENTENCE
 
     @property
     def has_figures(self) -> bool:

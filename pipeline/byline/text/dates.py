@@ -27,7 +27,7 @@ _NO_SPAN = "(?![間後前目分以中連]|[あ当]たり|ぶり|ほど|程度|�
 
 # Each begins where a word or a number does. Of those that match there, the first wins.
 _SPELLINGS = [
-    rf"(?P<year>[12][0-9]{{3}})(?P<mark>[-/.])(?P<month>1[0-2]|0?[1-9])(?P=mark)(?P<day>[0-3]?[0-9])(?![0-9])",
+    r"(?P<year>[12][0-9]{3})(?P<mark>[-/.])(?P<month>1[0-2]|0?[1-9])(?P=mark)(?P<day>[0-3]?[0-9])(?![0-9])",
     rf"(?P<year>{_YEAR})[-/~](?P<until>[0-9]{{2}})(?![0-9]|[-/][0-9])年?",
     rf"(?P<either>[0-3]?[0-9])(?P<mark>[-/.])(?P<other>[0-3]?[0-9])(?P=mark)(?P<year>{_YEAR})",
     rf"(?P<day>{_DAY}){_TH}(?:{_TO}(?P<last>{_DAY}){_TH})?(?: of)?[ -](?P<name>{_MONTH})-?{_IN_YEAR}",

@@ -1,0 +1,119 @@
+import pytest
+
+from byline.draft import Calculation
+from checks.scenes import check, finding, verdicts
+
+FAITHFUL = [
+    ("Sales were $1.2 billion.", "Sales were 1,200 million dollars."),
+    ("Sales were $1.2bn.", "Sales were US$1,234,000,000."),
+    ("Sales were £5m.", "Sales were five million pounds."),
+    ("Forty-five people were hurt.", "45 people were hurt."),
+    ("About 1,200 homes flooded.", "1,187 homes flooded."),
+    ("More than 1,000 homes flooded.", "1,187 homes flooded."),
+    ("Nearly 1,200 homes flooded.", "1,187 homes flooded."),
+    ("Two-thirds of voters agreed.", "66% of voters agreed."),
+    ("Prices rose 3.5 per cent.", "Prices rose 3.46%."),
+    ("The rate rose 0.25 percentage points.", "The rate rose 25 basis points."),
+    ("The plant will cost at least $3 million.", "The plant will cost $3 to 5 million."),
+    ("The road is 16 km long.", "The road is 10 miles long."),
+    ("The talks began at 3:30 p.m.", "The talks began at 15:30."),
+    ("The 45-year-old driver was held.", "The driver, 45, was held."),
+    ("The crash killed 12 people and injured 45.", "In the crash, 45 were injured and 12 were killed."),
+    ("There are three reasons for the delay.", "The reasons for the delay are rain, cost and strikes."),
+    ("Revenue was $1.2 billion.", "In millions of dollars\nRevenue | 1,204"),
+    ("売上高は1兆2345億円だった。", "売上高は1,234,567百万円だった。"),
+    ("売上高は2.3億円だった。", "売上高は２億３０００万円だった。"),
+    ("来場者は3万5000人だった。", "来場者は三万五千名だった。"),
+    ("約3割が賛成した。", "31.2%が賛成した。"),
+    ("来場者は1万人を超えた。", "来場者は1万2400人だった。"),
+    ("来場者は最大5万人を見込む。", "来場者は3～5万人を見込む。"),
+    ("売上高は12億円だった。", "（単位：百万円）\n売上高 1,204"),
+    ("対策には2種類ある。", "対策には予防と治療がある。"),
+    ("一部の住民は十分な説明を求めた。", "住民は説明を求めた。"),
+    ("売上高は12億ドルだった。", "Revenue was $1.2 billion."),
+    ("Sales reached 350 billion yen.", "売上高は3500億円に達した。"),
+]
+NOT_IN_THE_SOURCE = [
+    ("Sales were $1.3 billion.", "Sales were $1.2 billion."),
+    ("Sales were $1.2 million.", "Sales were $1.2 billion."),
+    ("Sales were €1.2 billion.", "Sales were $1.2 billion."),
+    ("Sales were $1 billion.", "Sales were $1.4 billion."),
+    ("Support rose 3 per cent.", "Support rose 3 percentage points."),
+    ("More than 1,200 homes flooded.", "1,187 homes flooded."),
+    ("More than 1,200 homes flooded.", "Nearly 1,200 homes flooded."),
+    ("About 46 homes flooded.", "About 45 homes flooded."),
+    ("1,187 homes flooded.", "About 1,200 homes flooded."),
+    ("Three people died in the fire.", "Two people died in the fire."),
+    ("The road is 10 km long.", "The road is 10 miles long."),
+    ("The talks began at 3:30 a.m.", "The talks began at 3:30 p.m."),
+    ("売上高は3.5億円だった。", "売上高は3.5兆円だった。"),
+    ("約4割が賛成した。", "31.2%が賛成した。"),
+    ("支持率は3%上がった。", "支持率は3ポイント上がった。"),
+    ("来場者は三万六千人だった。", "来場者は3万5000人だった。"),
+    ("売上高は1.2億ドルだった。", "Revenue was $1.2 billion."),
+    ("売上高は12億円だった。", "Revenue was $1.2 billion."),
+]
+OF_SOMETHING_ELSE = [
+    ("45 people were killed.", "45 people were injured."),
+    ("The crash killed 45 people.", "The crash killed 12 people and injured 45."),
+    ("Profit fell 8% in the quarter.", "Profit rose 8% in the quarter."),
+    ("Exports fell in the quarter.", "Exports rose in the quarter."),
+    ("The council did not approve the harbour plan.", "The council did approve the harbour plan."),
+    ("The library has 300 seats.", "The library has 120 seats. Its car park holds 300 cars."),
+    ("Fares went up 12%.", "Fares went up on 12 routes."),
+    ("事故で45人が死亡した。", "事故で12人が死亡し、45人が負傷した。"),
+    ("利益は8%減少した。", "利益は8%増加した。"),
+    ("図書館の座席は300席ある。", "図書館の座席は120席ある。駐車場は300台を収容する。"),
+    ("事故で45人が死亡した。", "The crash left 45 people injured."),
+]
+
+
+@pytest.mark.parametrize(("sentence", "source"), FAITHFUL)
+def test_a_figure_may_be_spelled_or_rounded_in_any_honest_way(sentence, source):
+    assert finding(sentence, source) == "none"
+
+
+@pytest.mark.parametrize(("sentence", "source"), NOT_IN_THE_SOURCE)
+def test_no_judge_can_clear_a_figure_that_the_source_lacks(sentence, source):
+    assert finding(sentence, source) == "hard"
+
+
+@pytest.mark.parametrize(("sentence", "source"), OF_SOMETHING_ELSE)
+def test_a_figure_or_a_word_that_belongs_to_something_else_is_doubted(sentence, source):
+    assert finding(sentence, source) == "soft"
+
+
+def test_the_reason_gives_the_figure_that_the_source_has():
+    [claim] = check("The ferry carried 540 people.[1]", "It sank. The ferry carried 450 people.").claims
+    assert claim.reason == '"540 people" is not in [1]; [1] has "450 people".'
+    assert claim.evidence[0].quote == "The ferry carried 450 people."
+
+
+def test_a_figure_has_to_be_in_the_source_that_is_cited_for_it():
+    sources = "The ferry sank at dawn.", "The ferry carried 450 people."
+    report = check("The ferry carried 450 people.[1] The ferry carried 450 people.[1][2]", *sources)
+    assert verdicts(report) == ["unsupported", "unconfirmed"]
+
+
+def test_list_markers_are_no_figures():
+    body = "1. Boil the water.[1]\n2) Add the rice.[1]\n（3）水を沸かす。[2]"
+    assert set(verdicts(check(body, "Boil the water and add the rice.", "水を沸かす。"))) == {"unconfirmed"}
+
+
+def test_a_figure_from_the_topic_is_left_to_the_judge():
+    assert finding("Acme is closing 30 shops.", "Acme is closing shops.", topic="Acme's 30 shops") == "soft"
+
+
+@pytest.mark.parametrize(
+    ("sums", "expected"),
+    [
+        ([], "hard"),
+        ([("(1.5 - 1.2) / 1.2", "0.25")], "none"),
+        ([("1500 - 1200", "300"), ("300 / 1200 * 100", "25")], "none"),
+        ([("(1.75 - 1.4) / 1.4", "0.25")], "hard"),
+        ([("100 / 4", "25")], "hard"),
+    ],
+)
+def test_a_sum_is_sourced_when_its_inputs_are(sums, expected):
+    source = "Sales rose from $1.2 billion to $1.5 billion."
+    assert finding("Sales rose 25%.", source, calculations=[Calculation(*each) for each in sums]) == expected

@@ -1,0 +1,62 @@
+import pytest
+
+from checks.scenes import finding
+
+MAYOR = "“We will rebuild the bridge, and we won’t raise taxes,” Mayor Jane Okafor said in Lagos."
+SHACHO = "山田太郎社長は「来春までに新しい工場を完成させたい」と述べた。工場は横浜市に建てる。"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "source", "expected"),
+    [
+        ('Okafor said: "We will rebuild the bridge, and we won\'t raise taxes."', MAYOR, "none"),
+        ('"We will rebuild … and we won\'t raise taxes," Okafor said.', MAYOR, "none"),
+        ('"[The city] will rebuild the bridge," Okafor said.', MAYOR, "none"),
+        ('"We will repair the bridge," Okafor said.', MAYOR, "hard"),
+        ("'We will repair the bridge,' Okafor said.", MAYOR, "hard"),
+        ('"We won\'t raise taxes … we will rebuild the bridge," Okafor said.', MAYOR, "hard"),
+        ("> We will repair the bridge.", MAYOR, "hard"),
+        ("山田社長は「新しい工場を完成させたい」と話した。", SHACHO, "none"),
+        ("山田社長は「来春までに新しい工場を稼働させたい」と話した。", SHACHO, "hard"),
+        ("横浜市に建てるのは、いわゆる「マザー工場」だ。", SHACHO, "none"),
+        ("市長は「橋を再建し、増税はしない」と述べた。", MAYOR, "soft"),
+        ("同社は新型車「ハヤテ」を来月発売する。", "同社は新型車「ツバサ」を来月発売する。", "soft"),
+    ],
+)
+def test_a_quotation_is_held_to_its_words_and_a_term_is_not(sentence, source, expected):
+    assert finding(sentence, source) == expected
+
+
+@pytest.mark.parametrize(
+    ("sentence", "source", "expected"),
+    [
+        ("The bridge will be rebuilt, Ms Okafor said.", MAYOR, "none"),
+        ("The bridge will be rebuilt, Peter Lindqvist said.", MAYOR, "soft"),
+        ("The bridge will be rebuilt, Mary Okafor said.", MAYOR, "soft"),
+        ("Okafor said in Abuja that she will rebuild the bridge.", MAYOR, "soft"),
+        (
+            "Toyota recalled the cars over faulty brakes.",
+            "Honda recalled the cars over faulty brakes.",
+            "soft",
+        ),
+        ("Officials recalled the cars.", "The cars were recalled by officials.", "none"),
+        ("The WHO issued a warning.", "The World Health Organization issued a warning.", "none"),
+        ("The plant is in Sao Paulo.", "The plant is in São Paulo.", "none"),
+        ("佐藤社長は工場を建てる。", SHACHO, "soft"),
+        ("工場は川崎市に建てる。", SHACHO, "soft"),
+        ("新しい工場は横浜市に建つと山田氏は述べた。", SHACHO, "none"),
+    ],
+)
+def test_a_name_that_the_source_lacks_is_doubted(sentence, source, expected):
+    assert finding(sentence, source) == expected
+
+
+def test_a_sentence_with_nothing_of_its_source_in_it_is_doubted():
+    assert finding("The hospital dismissed several nurses after an inquiry.", MAYOR) == "soft"
+    assert finding("病院は内部調査の結果、複数の看護師を懲戒解雇した。", SHACHO) == "soft"
+
+
+def test_a_source_in_another_language_needs_a_judge_unless_figures_tie_them():
+    assert finding("市長は橋を再建し、増税を見送る方針を示した。", MAYOR) == "soft"
+    french = "Le budget de la ville est de 1,5 milliard d'euros et les impôts des habitants restent stables."
+    assert finding("The budget of the city is 1.5 billion euros.", french) == "soft"
