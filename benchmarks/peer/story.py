@@ -1,0 +1,102 @@
+"""What both tools are given: the pages, the queries, and the article that the scripted model writes."""
+
+import json
+import random
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from byline.brief import Length
+from byline.testing import Web
+from byline.text.lengths import measure, parse_length
+from byline.text.passages import is_sentence
+from byline.text.scripts import join
+from byline.text.sentences import sentences
+
+PAGES, PAGES_A_QUERY = 18, 5
+SMALLEST, LARGEST = 8_000, 40_000  # Bytes of text.
+SHALLOWEST, DEEPEST = 0.6, 0.9
+# Short enough that byline's check does not send a sentence back as copied.
+SENTENCE = {"words": range(12, 24), "characters": range(25, 70)}
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    paragraphs: list[str]
+
+
+@dataclass(frozen=True)
+class Story:
+    """`results` has the topic's own search first. `article` pairs each sentence with its page's title."""
+
+    language: str
+    topic: str
+    title: str
+    length: Length
+    pages: list[Page]
+    results: dict[str, list[Page]]
+    facts: list[str]
+    article: list[tuple[str, str]]
+
+    def publish(self, web: Web) -> None:
+        urls = {
+            page.title: web.page(f"/wiki/{number}", "\n".join(page.paragraphs), page.title)
+            for number, page in enumerate(self.pages)
+        }
+        for query, pages in self.results.items():
+            web.results(query, [urls[page.title] for page in pages])
+
+    def body(self, marks: dict[str, str]) -> str:
+        """The article, with each page's citation mark."""
+        cited = [text + marks.get(title, "") for text, title in self.article]
+        together = join if self.language == "ja" else " ".join
+        return "\n\n".join(together(cited[at : at + 4]) for at in range(0, len(cited), 4))
+
+
+def story_for(language: str, data: Path, seed: int) -> Story:
+    """The seed chooses the pages, and where in them the facts go."""
+    told = tomllib.loads(Path(__file__).with_name("stories.toml").read_text("utf-8"))[language]
+    chance, length = random.Random(seed), parse_length(told["length"], language)
+    pages = chance.sample(list(_wikipedia(language, data)), PAGES)
+    filler = _sentences_of(pages, length, chance)
+
+    # Each query has pages of its own, and the topic's search finds the rest and two of theirs.
+    results, article = {told["topic"]: pages[-PAGES_A_QUERY:]}, []
+    for number, (query, facts) in enumerate(told["queries"].items()):
+        results[query] = pages[number * PAGES_A_QUERY :][:PAGES_A_QUERY]
+        for fact, page in zip(facts, chance.sample(results[query], len(facts)), strict=True):
+            _plant(fact, page, chance)
+            article.append((fact, page.title))
+    facts = [fact for fact, _ in article]
+    while sum(measure(text, length.unit) for text, _ in article) < length.target:
+        article.append(filler.pop())
+    return Story(language, told["topic"], told["title"], length, pages, results, facts, article)
+
+
+def _wikipedia(language: str, data: Path) -> Iterator[Page]:
+    name = "wikipedia-events.jsonl" if language == "en" else "wikipedia-questions.jsonl"
+    with (data / name).open(encoding="utf-8") as lines:
+        for page in map(json.loads, lines):
+            text = page.get("text") or "\n".join(page["paragraphs"])
+            if page["lang"] == language and SMALLEST <= len(text.encode()) <= LARGEST:
+                yield Page(page["title"], [line for line in text.splitlines() if line.strip()])
+
+
+def _plant(fact: str, page: Page, chance: random.Random) -> None:
+    """At the end of a paragraph about something else, which is harder to find than one of its own."""
+    prose = [at for at, paragraph in enumerate(page.paragraphs) if is_sentence(paragraph)]
+    at = prose[int(len(prose) * chance.uniform(SHALLOWEST, DEEPEST))]
+    page.paragraphs[at] = join([page.paragraphs[at], fact])
+
+
+def _sentences_of(pages: list[Page], length: Length, chance: random.Random) -> list[tuple[str, str]]:
+    found = [
+        (text, page.title)
+        for page in pages
+        for paragraph in page.paragraphs
+        for text in sentences(paragraph)
+        if is_sentence(text) and measure(text, length.unit) in SENTENCE[length.unit] and "[" not in text
+    ]
+    return chance.sample(found, len(found))
