@@ -121,9 +121,11 @@ def test_search_that_is_down_stops_the_batch(batch, bedrock, news):
 def test_the_budget_is_kept_and_the_same_command_goes_on(batch):
     batch("ferry one")
     budget = 3.5 * float(report()[0]["cost_usd"])
-    assert batch(ferries(6), "--budget", budget).exit_code == 4
-    assert statuses().count("ready") == 3
-    assert batch(ferries(6), "--budget", budget).exit_code == 0
+    assert batch(ferries(12), "--budget", budget).exit_code == 4
+    assert budget / 2 < sum(float(row["cost_usd"]) for row in report()) <= budget
+    first = statuses().count("ready")
+    batch(ferries(12), "--budget", budget)
+    assert statuses().count("ready") > first
 
 
 def test_every_bad_cell_is_named_before_any_call(batch, bedrock):

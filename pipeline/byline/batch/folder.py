@@ -15,6 +15,7 @@ from byline.render import format_for, to_bytes, write_file
 from byline.settings import Settings
 
 REVIEW = "review"
+_CLOCK_TICK = 0.02  # Seconds by which a file's time may lag.
 
 
 class Folder:
@@ -42,7 +43,7 @@ class Folder:
         if has_file and not (reused_from and self._is_newer(here, reused_from)):
             (self._path / here).parent.mkdir(exist_ok=True)
             write_file(self._path / here, to_bytes(article, self._format, self._citations))
-            if not reused_from:
+            if not (reused_from and self._is_newer(there, reused_from)):
                 (self._path / there).unlink(missing_ok=True)
         self._enter(
             Line(
@@ -89,7 +90,7 @@ class Folder:
 
     def _is_newer(self, name: str, moment: datetime) -> bool:
         path = self._path / name
-        return path.is_file() and path.stat().st_mtime >= moment.timestamp() - 1
+        return path.is_file() and path.stat().st_mtime >= moment.timestamp() - _CLOCK_TICK
 
     def _enter(self, line: Line) -> None:
         with self._lock:
