@@ -89,9 +89,7 @@ def quota(rows: int = 160, at_once: int = 8, latency: float = 1) -> None:
         seconds, _ = run.run("--concurrency", "24")
         calls = len(run.bedrock.asked) + len(run.bedrock.judged)
         pace = calls * latency / at_once / seconds
-        print(
-            f"quota: {pace:.1%} of its pace, start-up included; {run.bedrock.throttled} throttled; {run.statuses}"
-        )
+        print(f"quota: {pace:.1%} of its pace; {run.bedrock.throttled} throttled; {run.statuses}")
 
 
 def scale() -> None:
@@ -132,9 +130,7 @@ def faults(rows: int = 100, kills: int = 5) -> None:
         run.run(*flags)
         versions = Counter(job.versions for job in map(store.job, store.ids()) if job)
         print(f"faults: {run.statuses}; jobs by number of versions {dict(versions)}")
-        print(
-            f"  {answered.total() - len(answered)} of {len(answered)} calls repeated; {in_flight} were in flight"
-        )
+        print(f"  {answered.total() - len(answered)} of {len(answered)} repeated; {in_flight} in flight")
 
 
 def _calls_saved(store, id: str) -> int:

@@ -16,12 +16,13 @@ from byline.text.scripts import count_tokens, join
 from byline.text.sentences import sentences
 from byline.text.terms import key_terms
 
-_SHORTEST, _LONGEST = 8, 220  # Tokens.
+_SHORTEST = 8  # Tokens.
+_LONGEST = 400  # Characters.
 _OFF_TOPIC = 0.6  # A source's bearing on the topic, as a share of the best one's.
 _SAID_BEFORE = 0.7  # The share of a sentence's terms that one chosen earlier holds.
 _LEANS_BACK = re.compile(
     r"(?:He|She|It|They|His|Her|Its|Their|This|That|These|Those|But|And|However|Also|Both|Meanwhile|Instead)\b"
-    r"|[こそ][のれこ]|しかし|また|一方|さらに|ただし?|だが|なお|同[社氏市省年日]|彼"
+    r"|[こそ][のれこ]|しかし|また|一方|さらに|ただし?|だが|なお|同[社氏市省年日]|彼|前述|上記"
 )
 _STOP = re.compile(r"[。．！？.!?]+$")
 
@@ -75,7 +76,8 @@ def _sentences(rank: int, excerpt: Excerpt) -> Iterator[_Sentence]:
     prose = filter(is_sentence, map(without_citations, excerpt.paragraphs))
     for at, paragraph in enumerate(prose):
         for place, text in enumerate(sentences(paragraph)):
-            if is_sentence(text) and _SHORTEST <= count_tokens(text) <= _LONGEST:
+            is_whole = is_sentence(text) and not text[0].islower() and "[" not in text
+            if is_whole and count_tokens(text) >= _SHORTEST and len(text) <= _LONGEST:
                 yield _Sentence(rank, at, place, text, excerpt.number, frozenset(key_terms(text)))
 
 

@@ -120,9 +120,7 @@ def edition_of(article: Article, citations: Citations) -> Edition:
         sources=tuple(known[id] for id in listed if text and not is_clean),
         known_sources=known,
         problems=tuple(_message(problem.message) for problem in problems if not problem.is_advisory),
-        advice=tuple(
-            _message(problem.message) for problem in problems if problem.is_advisory and not is_clean
-        ),
+        advice=tuple(_advice(each, labels) for each in problems if each.is_advisory and not is_clean),
         digest_notice=labels["digest"] if text and article.model == "extractive" else "",
     )
 
@@ -141,6 +139,10 @@ def _other_problems(article: Article) -> list[Problem]:
 def _tidied(claim: Claim) -> Claim:
     evidence = [replace(e, quote=printable(e.quote), passage=printable(e.passage)) for e in claim.evidence]
     return replace(claim, reason=_message(claim.reason), evidence=tuple(evidence))
+
+
+def _advice(problem: Problem, labels: Labels) -> str:
+    return labels.get(f"advice_{problem.kind}") or _message(problem.message)
 
 
 def _message(text: str) -> str:
