@@ -5,10 +5,9 @@ from collections import Counter
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
-import boto3
-
 from byline.aws.logs import log
 from byline.aws.runs import AT_ONCE, Outcome, Standing, load
+from byline.boto import new_session
 from byline.progress import dollars, one_line
 from byline.store import Store
 from byline.store.records import encode
@@ -41,9 +40,7 @@ def report(store: Store, standing: Standing) -> Report:
     # A schedule that delivers twice sends one message. A kill just here sends two, and never none.
     if topic and load(store, Report, run.report) != result:
         message = f"{one_line(run.scope)}\n{summary}\n\n{_listing(store, standing)}"
-        boto3.Session().client("sns").publish(
-            TopicArn=topic, Subject=f"byline: {tally}"[:99], Message=message
-        )
+        new_session().client("sns").publish(TopicArn=topic, Subject=f"byline: {tally}"[:99], Message=message)
     store.write(run.report, encode(result))
     log("report", scope=run.scope, text=summary)
     return result

@@ -2,9 +2,9 @@
 
 import os
 
-import boto3
 from botocore.exceptions import BotoCoreError, ClientError
 
+from byline.boto import new_session
 from byline.errors import JobError
 
 
@@ -12,7 +12,7 @@ def fetch_search_key() -> None:
     """For each article, so that a key that is changed takes effect at once."""
     if not (arn := os.environ.get("BYLINE_SEARCH_KEY_ARN")):
         return
-    session = boto3.Session()
+    session = new_session()
     try:
         if ":secretsmanager:" in arn:
             key = session.client("secretsmanager").get_secret_value(SecretId=arn).get("SecretString", "")

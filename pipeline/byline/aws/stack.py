@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any
 
-import boto3
 from botocore.exceptions import BotoCoreError, ClientError
 
 from byline.aws.orders import digest
+from byline.boto import new_session
 from byline.errors import BylineError, UsageError
 from byline.store import open_store
 
@@ -21,7 +21,7 @@ class Stack:
     def __init__(self, name: str) -> None:
         self.name = name
         try:
-            session = boto3.Session()
+            session = new_session()
             described = session.client("cloudformation").describe_stacks(StackName=name)["Stacks"][0]
             self._client = session.client("stepfunctions")
         except (BotoCoreError, ClientError) as error:

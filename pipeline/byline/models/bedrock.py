@@ -6,10 +6,10 @@ import threading
 from collections.abc import Sequence
 from typing import Any
 
-import boto3
 from botocore.config import Config
 from langchain_aws import ChatBedrockConverse
 
+from byline.boto import new_session
 from byline.errors import JobError, UsageError
 from byline.models.endpoint import Endpoint, Request
 from byline.models.faults import NO_CREDENTIALS
@@ -64,7 +64,7 @@ def _client(patience: float) -> Any:
         retries={"total_max_attempts": 1}, connect_timeout=10, read_timeout=patience, max_pool_connections=64
     )
     with _MAKING_A_CLIENT:
-        session = boto3.Session()
+        session = new_session()
         if not (os.environ.get("AWS_BEARER_TOKEN_BEDROCK") or session.get_credentials()):
             raise JobError(NO_CREDENTIALS, "credentials")
         region = session.region_name or os.environ.get("AWS_REGION") or None

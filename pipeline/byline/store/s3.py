@@ -11,10 +11,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
-import boto3
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
+from byline.boto import new_session
 from byline.store.errors import Busy, StoreError
 from byline.store.records import Lease, Record, decode_record, encode, record_name
 from byline.threads import in_background
@@ -40,7 +40,7 @@ class Bucket:
             connect_timeout=5, read_timeout=10, retries={"mode": "standard"}, max_pool_connections=64
         )
         with self._explained("open", ""):
-            self._client = boto3.Session().client("s3", config=config)
+            self._client = new_session().client("s3", config=config)
 
     def read(self, name: str) -> bytes | None:
         return self.read_tagged(name)[0]
