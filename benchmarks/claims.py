@@ -197,9 +197,7 @@ def main(data, judge_model, show):
             )
         for kind, is_wrong in (("faithful", False), ("every number wrong", True)):
             once, tenfold = seconds(texts, ARTICLE[language], is_wrong)
-            print(
-                f"CPU, {language}, {kind}: {once:.3f} s; ten times the text takes {tenfold / once:.1f} times that"
-            )
+            print(f"CPU, {language}, {kind}: {once:.3f} s; x{tenfold / once:.1f} on ten times the text")
 
 
 if __name__ == "__main__":

@@ -50,7 +50,7 @@ def test_a_list_rests_on_the_sentence_that_leads_into_it():
 
 
 def test_headings_signposts_and_a_list_of_sources_state_nothing():
-    body = "## What Happened\n\nHere is what we know.\n\nなぜ沈んだのか。\n\n---\n\nSources\n[1] Daily Post, 2031"
+    body = "## What Happened\n\nHere is why.\n\nなぜ沈んだのか。\n\n---\n\nSources\n[1] Daily Post, 2031"
     assert set(verdicts(check(body, FERRY))) == {"no_claim"}
 
 
@@ -138,28 +138,14 @@ def test_an_own_check_makes_a_sentence_unsupported():
     ]
 
 
-PIECES = st.sampled_from(
-    [
-        *"0123456789,.-~:/%$ \n\r「」\"'()[]*#>|。、万億千一二割年月日時分円人約ßİ²…",
-        "[1]",
-        "[2]",
-        "May ",
-        "last ",
-    ]
-    + [
-        "million",
-        " to ",
-        "Acme ",
-        "said ",
-        "令和",
-        "Tuesday",
-        "と述べた",
-        "http://",
-        "half",
-        "2024",
-        "\u2028",
-    ]
-)
+def test_a_sentence_past_the_limit_is_refused_and_not_passed():
+    [claim] = check(f"{'The ferry sank and ' * 200}so on.[1]", FERRY).claims
+    assert (claim.verdict, "3,000 characters" in claim.reason) == ("unsupported", True)
+
+
+LETTERS = "0123456789,.-~:/%$ \n\r\u2028「」\"'()[]*#>|。、万億千一二割年月日時分円人約ßİ²…"
+WORDS = "[1]_[2]_May _last _million_ to _Acme _said _令和_Tuesday_と述べた_http://_half_2024"
+PIECES = st.sampled_from([*LETTERS, *WORDS.split("_")])
 TEXTS = st.lists(PIECES, max_size=40).map("".join)
 
 

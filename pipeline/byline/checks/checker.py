@@ -20,7 +20,7 @@ from byline.checks.names import unknown_names
 from byline.checks.page import Page
 from byline.checks.quotations import altered_quotations
 from byline.checks.reading import statements_of, words_of
-from byline.checks.statement import LONGEST_SENTENCE, Finding, Setting, Statement
+from byline.checks.statement import LONGEST_SENTENCE, MOST_FIGURES, Finding, Setting, Statement
 from byline.checks.sums import sourced_sums
 from byline.checks.verdicts import best_lines, claim_of
 from byline.checks.wording import unrelated_wording
@@ -121,12 +121,8 @@ class Checker:
 
     def _findings(self, statement: Statement) -> list[Finding]:
         if statement.is_too_long:
-            return [
-                Finding(
-                    f"A sentence of over {LONGEST_SENTENCE:,} characters cannot be checked. Split it.",
-                    is_hard=True,
-                )
-            ]
+            limit = f"{LONGEST_SENTENCE:,} characters or {MOST_FIGURES} figures"
+            return [Finding(f"A sentence of over {limit} cannot be checked. Split it.", is_hard=True)]
         is_checkable = statement.pages and statement.role != "reference"
         rules = _OF_FORM + (_AGAINST_SOURCES if is_checkable else ())
         found = [finding for rule in rules for finding in rule(statement)]

@@ -10,8 +10,10 @@ from byline.text.terms import STOP_WORDS
 Company = dict[tuple[str, bool], float]
 
 _TOKEN = re.compile(
-    rf"(?P<cut>{CLAUSE_BREAK.pattern})|(?P<kana>[{HIRAGANA}])|(?P<wide>[{UNSPACED}])|[^\W_{UNSPACED}]+"
+    rf"(?P<cut>{CLAUSE_BREAK.pattern})|(?P<kana>[{HIRAGANA}])|(?P<wide>[{UNSPACED}])"
+    rf"|[0-9]+(?:[.,][0-9]+)+|[^\W_{UNSPACED}]+"
 )
+_ROLES = ("from", "to", "by")  # Just before a figure, these are all that tell it from its neighbour.
 _REACH = 90  # Characters.
 _FADING = 0.8  # From one word to the next,
 _ACROSS_CLAUSES = 0.6
@@ -19,7 +21,8 @@ _ACROSS_CLAUSES = 0.6
 
 def company(text: str, start: int, end: int) -> Company:
     """Each word, with whether it comes after the figure. A nearer one weighs more."""
-    lower, found = text.lower(), {}
+    lower = text.lower()
+    found: Company = {}
     before = list(_TOKEN.finditer(lower, max(start - _REACH, 0), start))[::-1]
     for is_after, tokens in ((False, before), (True, list(_TOKEN.finditer(lower, end, end + _REACH)))):
         weight = 1.0
@@ -27,7 +30,7 @@ def company(text: str, start: int, end: int) -> Company:
             if token["cut"]:
                 weight *= _ACROSS_CLAUSES
                 continue
-            is_slight = token["kana"] or token[0] in STOP_WORDS
+            is_slight = token["kana"] or (token[0] in STOP_WORDS and (weight < 1 or token[0] not in _ROLES))
             worth = 0.25 if is_slight else 0.5 if token["wide"] else 1
             found.setdefault((stem(token[0]), is_after), weight * worth)
             weight *= _FADING ** max(worth, 0.5)

@@ -30,8 +30,8 @@ _FAMILIES = {
             "増|上昇|上が|上げ(?<!売り上げ)|上回|伸び|拡大|値上|高騰|プラス",
         ),
         "down": (
-            r"fell|fall(?:s|en|ing)?|decreas\w+|declin\w+(?! to [a-z])|drop(?:s|ped|ping)?|shr[aiu]nk\w*|slid|slump\w*"
-            r"|plung\w+|lower(?:ed)?|reduc\w+|cuts?|down(?= by| from| ?\W?[0-9])",
+            r"fell|fall(?:s|en|ing)?|decreas\w+|declin\w+(?! to [a-z])|drop(?:s|ped|ping)?|shr[aiu]nk\w*"
+            r"|slid|slump\w*|plung\w+|lower(?:ed)?|reduc\w+|down(?= by| from| ?\W?[0-9])",
             "減|下落|低下|下が|下げ|下回|縮小|値下|落ち込|マイナス|▲",
         ),
     },
@@ -51,6 +51,10 @@ _SAME_SUBJECT, _SAME_SENTENCE = 0.5, 0.85
 
 def _senses(text: str) -> list[re.Match[str]]:
     return [match for pattern in _SENSES for match in pattern.finditer(text.lower())]
+
+
+def shares_a_sense(one: str, other: str) -> bool:
+    return bool({word.lastgroup for word in _senses(one)} & {word.lastgroup for word in _senses(other)})
 
 
 def labels(text: str, mention: Mention) -> dict[str, re.Match[str]]:

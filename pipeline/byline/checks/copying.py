@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
-from os.path import commonprefix
+from itertools import accumulate, takewhile
+from operator import eq
 from typing import NamedTuple
 
 from byline.checks.page import Page
@@ -38,13 +38,10 @@ def copies(statements: Sequence[Statement], pages: Mapping[int, Page]) -> Iterat
     while at <= len(text) - _BLOCK:
         for number, place in blocks.get(text[at : at + _BLOCK], ()):
             source = pages[number].squeezed
-            back = commonprefix(
-                [text[max(at - _BLOCK, 0) : at][::-1], source[max(place - _BLOCK, 0) : place][::-1]]
+            start = at - _agreeing(
+                text[max(at - _BLOCK, 0) : at][::-1], source[max(place - _BLOCK, 0) : place][::-1]
             )
-            start, end = (
-                at - len(back),
-                at + len(commonprefix([text[at : at + _STRETCH], source[place : place + _STRETCH]])),
-            )
+            end = at + _agreeing(text[at : at + _STRETCH], source[place : place + _STRETCH])
             if sizes[end] - sizes[start] >= MOST_WORDS * MOST_CHARACTERS:
                 yield Copy(number, range(owners[start], owners[end - 1] + 1))
                 at = end - 1
@@ -52,8 +49,12 @@ def copies(statements: Sequence[Statement], pages: Mapping[int, Page]) -> Iterat
         at += 1
 
 
+def _agreeing(one: str, other: str) -> int:
+    return sum(takewhile(bool, map(eq, one, other)))
+
+
 def _letters(statements: Sequence[Statement]) -> tuple[str, list[int], list[int]]:
-    """The squeezed draft, each letter's statement, and a running size in which 25 words equal 80 characters."""
+    """The squeezed draft, each letter's statement, and a running size: 25 words weigh as 80 characters."""
     pieces: list[str] = []
     owners: list[int] = []
     weights = [0]

@@ -8,6 +8,8 @@ from datetime import date
 from byline.text.dates import settled, weekday_of
 from byline.text.mentions import Date, Figure, Mention
 
+Spot = tuple[int, int]  # A line, and one of its mentions.
+
 _NEIGHBOURS = 12
 _MOST_DATES = 60
 
@@ -16,25 +18,25 @@ class FigureIndex:
     def __init__(self, lines: Iterable[Sequence[Mention]], published: date | None) -> None:
         self.years: set[int] = set()
         self.months: set[int] = set()
-        self._values: dict[str, list[tuple[float, int]]] = defaultdict(list)
-        self._dates: dict[tuple[object, ...], list[int]] = defaultdict(list)
+        self._values: dict[str, list[tuple[float, int, int]]] = defaultdict(list)
+        self._dates: dict[tuple[object, ...], list[Spot]] = defaultdict(list)
         for at, mentions in enumerate(lines):
-            for reading in (reading for mention in mentions for reading in mention.readings):
+            for nth, reading in ((nth, each) for nth, held in enumerate(mentions) for each in held.readings):
                 if isinstance(reading, Figure):
                     for key, value in _values(reading):
-                        self._values[key].append((value, at))
+                        self._values[key].append((value, at, nth))
                     continue
                 for meant in (reading, *(settled(reading, published) if published else ())):
                     self.years.add(meant.year)
                     self.months.add(meant.month)
                     for part in _parts(meant):
-                        self._dates[part].append(at)
+                        self._dates[part].append((at, nth))
         for values in self._values.values():
             values.sort()
 
-    def candidates(self, readings: Iterable[Figure | Date], scales: Sequence[int] = ()) -> list[int]:
-        """The lines that may hold any of them, or a figure from which one was rounded."""
-        found: set[int] = set()
+    def candidates(self, readings: Iterable[Figure | Date], scales: Sequence[int] = ()) -> list[Spot]:
+        """The spots that may hold any of them, or a figure from which one was rounded."""
+        found: set[Spot] = set()
         for reading in readings:
             if isinstance(reading, Date):
                 found.update(
@@ -44,9 +46,9 @@ class FigureIndex:
             cells = (("any", float(reading.value / scale)) for scale in scales)
             for key, value in (*_values(reading), *cells):
                 values = self._values.get(key, [])
-                middle = bisect_left(values, (value, 0))
+                middle = bisect_left(values, (value, 0, 0))
                 nearest = values[max(middle - _NEIGHBOURS, 0) : middle + _NEIGHBOURS]
-                found.update(at for other, at in nearest if abs(other - value) <= abs(value))
+                found.update((at, nth) for other, at, nth in nearest if abs(other - value) <= abs(value))
         return sorted(found)
 
 

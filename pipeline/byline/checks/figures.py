@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from byline.checks.agreement import Fit
-from byline.checks.contrasts import clash, labels
+from byline.checks.contrasts import clash, labels, shares_a_sense
 from byline.checks.page import Line
 from byline.checks.places import Place, is_page_date, places_in
 from byline.checks.statement import Finding, Statement
@@ -94,6 +94,8 @@ def _misplaced(trace: Trace, every: list[Trace]) -> Finding | None:
 
 def _is_on_subject(place: Place, statement: Statement) -> bool:
     if place.line.page in statement.foreign or isinstance(place.mention.readings[0], Date):
+        return True
+    if shares_a_sense(statement.folded, place.line.folded):
         return True
     subject = {stem for stem in statement.stems if not stem[0].isdigit()}
     return len(subject) < 3 or any(subject & line.stems for line in place.line.page.around(place.line))

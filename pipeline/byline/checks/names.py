@@ -15,9 +15,11 @@ from byline.text.terms import STOP_WORDS
 
 _CAPITALISED = r"[A-ZÀ-ÖØ-Þ][0-9A-Za-zÀ-ÖØ-öø-ž]*(?:\.[A-Z](?![a-z]))*"
 _LATIN = re.compile(
-    rf"(?<![0-9A-Za-zÀ-ž.])(?<!\w'){_CAPITALISED}(?:(?:[ -]|\. (?<= [A-Z]\. )| of (?:the )?){_CAPITALISED}|-[0-9]+){{0,8}}"
+    rf"(?<![0-9A-Za-zÀ-ž.])(?<!\w'){_CAPITALISED}"
+    rf"(?:(?:[ -]|\. (?<= [A-Z]\. )| of (?:the )?){_CAPITALISED}|-[0-9]+){{0,8}}"
 )
-_JAPANESE = re.compile(
+# Left to be compiled on first use, which an English article never comes to.
+_JAPANESE = (
     rf"(?<![{KANJI}{KATAKANA}])(?:(?P<person>[{KANJI}]{{2,5}}?|[{KATAKANA}・]{{2,24}})"
     r"(?:氏|さん|容疑者|被告|教授|社長|会長|首相|大統領|知事|市長)"
     rf"|(?P<body>[{KANJI}]{{2,4}}(?<![都各全])[県市](?![場民街販])|[{KANJI}{KATAKANA}]{{2,10}}(?:大学|銀行|新聞|空港)"
@@ -31,7 +33,8 @@ _SPEAKS = re.compile(r"'s | (?:said|says|announced|told)\b")
 # A writer adds these from common knowledge, or they stand before a name without being part of it.
 _NO_NAMES = frozenset({*MONTHS, *WEEKDAYS, *STOP_WORDS}) | frozenset(
     """mr mrs ms dr doctor prof professor sir president prime minister ceo chief executive senator governor
-    inc corp ltd co jr sr tv ai us usa uk united states kingdom bachelor master arts science police everyone nobody one both
+    inc corp ltd co jr sr tv ai us usa uk united states kingdom
+    bachelor master arts science police everyone nobody one both
     """.split()  # noqa: SIM905
 )
 _PREPOSITION = re.compile(r"\b(?:in|at|from|by|with|near|to) $")
@@ -51,8 +54,8 @@ def names_in(statement: Statement) -> Iterator[Span]:
             start += len(match[0].partition(" ")[0]) + 1
         if start < end and start not in counted and _parts(text[start:end]):
             yield start, end
-    if not text.isascii():
-        spans = (match.span(match.lastgroup or 0) for match in _JAPANESE.finditer(text))
+    if count_wide(text):
+        spans = (match.span(match.lastgroup or 0) for match in re.finditer(_JAPANESE, text))
         yield from (span for span in spans if not _COMMON_NOUN.search(text[slice(*span)]))
 
 

@@ -18,6 +18,7 @@ from byline.text.figures import mentions_in
 from byline.text.folding import fold, squeeze
 from byline.text.mentions import Mention
 from byline.text.numerals import read_number
+from byline.text.passages import is_sentence
 from byline.text.scripts import count_tokens
 from byline.text.sentences import Span, sentence_spans
 
@@ -50,7 +51,11 @@ class Line:
 
     @cached_property
     def mentions(self) -> list[Mention]:
-        return mentions_in(self.folded)
+        return mentions_in(self.text)
+
+    @cached_property
+    def is_row(self) -> bool:
+        return not is_sentence(self.text)
 
 
 class Page:

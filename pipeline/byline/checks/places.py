@@ -9,7 +9,6 @@ from byline.checks.page import Line, Page
 from byline.checks.statement import Statement
 from byline.text.dates import settled, weekday_of
 from byline.text.mentions import Date, Figure, Mention
-from byline.text.passages import is_sentence
 from byline.text.units import BARE
 
 _RELATED = 2  # Shared words. In a long source, something or other is always "about 50".
@@ -22,13 +21,7 @@ class Place(NamedTuple):
 
 
 def places_in(lines: Iterable[Line], mention: Mention, statement: Statement) -> Iterator[Place]:
-    for line in lines:
-        for held in line.mentions:
-            fit = max(
-                _fit(mine, theirs, line, statement) for mine in mention.readings for theirs in held.readings
-            )
-            if fit is Fit.EXACT or (fit and _is_related(line, statement)):
-                yield Place(line, held, fit)
+    return _places(((line, held) for line in lines for held in line.mentions), mention, statement)
 
 
 def places_anywhere(mention: Mention, statement: Statement) -> list[Place]:
@@ -37,10 +30,23 @@ def places_anywhere(mention: Mention, statement: Statement) -> list[Place]:
         *mention.readings,
         *(each for reading in mention.readings for each in _meanings(reading, today)),
     ]
-    lines = (
-        page.line(at) for page in statement.pages for at in page.figures.candidates(wanted, page.table_scales)
+    candidates = (
+        (page.line(at), page.line(at).mentions[nth])
+        for page in statement.pages
+        for at, nth in page.figures.candidates(wanted, page.table_scales)
     )
-    return list(places_in(lines, mention, statement))
+    return list(_places(candidates, mention, statement))
+
+
+def _places(
+    candidates: Iterable[tuple[Line, Mention]], mention: Mention, statement: Statement
+) -> Iterator[Place]:
+    for line, held in candidates:
+        fit = max(
+            _fit(mine, theirs, line, statement) for mine in mention.readings for theirs in held.readings
+        )
+        if fit is Fit.EXACT or (fit and _is_related(line, statement)):
+            yield Place(line, held, fit)
 
 
 def is_page_date(mention: Mention, statement: Statement) -> bool:
@@ -63,7 +69,7 @@ def _is_related(line: Line, statement: Statement) -> bool:
 def _fit(claimed: Figure | Date, held: Figure | Date, line: Line, statement: Statement) -> Fit:
     if isinstance(claimed, Figure) and isinstance(held, Figure):
         fit = figure_fit(claimed, held)
-        if fit < Fit.ROUNDED and held.unit == BARE and not is_sentence(line.text):
+        if fit < Fit.ROUNDED and held.unit == BARE and line.is_row:
             return max(fit, *_cell_fits(claimed, held, line.page))
         return fit
     if isinstance(claimed, Date) and isinstance(held, Date):

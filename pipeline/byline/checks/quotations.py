@@ -91,7 +91,7 @@ def altered_quotations(statement: Statement) -> Iterator[Finding]:
 
 
 def _is_wrong_term(inside: str, statement: Statement) -> bool:
-    """A long phrase that a source quotes a little differently, or an English title of which it has no word."""
+    """A phrase that a source quotes a little differently, or an English title of which it has no word."""
     own = stems(inside)
     if not count_wide(inside):
         return bool(own) and not any(word in page.vocabulary for word in own for page in statement.pages)

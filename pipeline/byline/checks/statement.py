@@ -15,7 +15,7 @@ from byline.text.mentions import Date, Figure, Firmness, Mention
 
 Role = Literal["sentence", "heading", "quotation", "reference"]
 
-LONGEST_SENTENCE = 3000
+LONGEST_SENTENCE, MOST_FIGURES = 3000, 60
 
 _NEAR = 6
 
@@ -71,7 +71,7 @@ class Statement:
 
     @property
     def is_too_long(self) -> bool:
-        return len(self.text) > LONGEST_SENTENCE
+        return len(self.text) > LONGEST_SENTENCE or len(self.mentions) > MOST_FIGURES
 
     @property
     def has_figures(self) -> bool:

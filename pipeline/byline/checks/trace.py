@@ -11,7 +11,7 @@ from byline.text.mentions import Date, Firmness, Mention
 # On a scale where a figure in its own sentence, word for word, scores 1.
 CERTAIN, LIKELY, LEAD = 0.8, 0.5, 0.15
 
-_MOST_COMPARED = 12
+_MOST_COMPARED, _MOST_RIVALS = 12, 50
 
 
 class Trace:
@@ -60,16 +60,18 @@ class Trace:
             for held in line.mentions
             if (line, held) not in own and held.firmness >= min(self.mention.firmness, Firmness.LOOSE)
         ]
-        for place in sorted(rivals, key=self.score, reverse=True):
+        for place in sorted(rivals[:_MOST_RIVALS], key=self.score, reverse=True):
             is_alike = is_same_kind(self.mention.readings[0], place.mention.readings[0])
-            if self.score(place) >= max(floor, 0 if is_alike else CERTAIN) and not any(
+            if not is_alike and (self.places or self.score(place) < CERTAIN):
+                continue
+            if self.score(place) >= floor and not any(
                 other.comes_from(place, self.score(place)) for other in others if other is not self
             ):
                 return place
         return None
 
     def comes_from(self, place: Place, score: float) -> bool:
-        return any(own[:2] == place[:2] and self.score(own) >= score - LEAD for own in self.places)
+        return any(own[:2] == place[:2] and self.score(own) >= score - LEAD / 3 for own in self.places)
 
 
 def traces(statement: Statement) -> list[Trace]:

@@ -23,5 +23,5 @@ def unrelated_wording(statement: Statement) -> Iterator[Finding]:
     # A long source has many of the words by chance.
     if sum(len(page.vocabulary) for page in statement.pages) < 100:
         least /= 2
-    if len(statement.stems) >= fewest and statement.coverage < least:
+    if sum(not word[0].isdigit() for word in statement.stems) >= fewest and statement.coverage < least:
         yield Finding(f"Little of its wording is in {statement.marks}.")

@@ -32,15 +32,18 @@ _SPELLINGS = [
     rf"(?P<either>[0-3]?[0-9])(?P<mark>[-/.])(?P<other>[0-3]?[0-9])(?P=mark)(?P<year>{_YEAR})",
     rf"(?P<day>{_DAY}){_TH}(?:{_TO}(?P<last>{_DAY}){_TH})?(?: of)?[ -](?P<name>{_MONTH})-?{_IN_YEAR}",
     rf"(?:(?P<which>last|next) )?(?P<name>{_MONTH})"
-    rf"(?: (?:the )?(?P<day>{_DAY}){_TH}(?:(?: ?- ?| to )(?P<last>{_DAY}){_TH}(?! {_MONTH}))?(?![a-z]))?{_IN_YEAR}",
+    rf"(?: (?:the )?(?P<day>{_DAY}){_TH}(?:(?: ?- ?| to )(?P<last>{_DAY}){_TH}(?! {_MONTH}))?(?![a-z]))?"
+    + _IN_YEAR,
     rf"(?:(?P<which>last|next) )?(?P<weekday>{'|'.join(WEEKDAYS)})\b",
     r"(?P<shift>last|this|next) (?P<grain>year|month)\b|(?P<near>yesterday|today|tonight|tomorrow)\b",
-    r"(?P<decade>(?:1[0-9]|20)[0-9]0|(?<=')[0-9]0|[0-9]0(?=年代)|(?<=the )[0-9]0)(?:'?s\b|年代)|(?P<century>[12]?[0-9])(?:(?:st|nd|rd|th)[ -]century|世紀)",
+    r"(?P<decade>(?:1[0-9]|20)[0-9]0|(?<=')[0-9]0|[0-9]0(?=年代)|(?<=the )[0-9]0)(?:'?s\b|年代)",
+    r"(?P<century>[12]?[0-9])(?:(?:st|nd|rd|th)[ -]century|世紀)",
     rf"(?:(?:(?P<era>{'|'.join(_ERAS)}) ?(?P<reign>元|{_SMALL})|(?P<year>[0-9{KANJI_DIGITS}]{{4}})"
     rf"|(?P<short>[0-9]{{2}})(?=年(?:度|{_SMALL}月))|(?P<shift>一昨|[昨去今本来]))"
     r" ?(?:\((?P<aside>[^()]{2,6})\))?年(?![間前後])度?(?:\((?P<gloss>[^()]{2,12}年)\))?の? ?)?"
     rf"(?:(?:(?P<month>{_SMALL}) ?|(?P<moved>[先今来]))月 ?)?"
-    rf"(?:(?P<day>{_SMALL})(?:[~-](?P<last>{_SMALL}))? ?日(?:(?(month)|(?!))|{_NO_SPAN}))?(?<=[年度月日)の ])",
+    rf"(?:(?P<day>{_SMALL})(?:[~-](?P<last>{_SMALL}))? ?日(?:(?(month)|(?!))|{_NO_SPAN}))?"
+    r"(?<=[年度月日)の ])",
     r"(?P<near>一昨|[昨今本明])日|(?P<youbi>[月火水木金土日])曜日?",
     rf"(?P<year>{_YEAR})",
 ]

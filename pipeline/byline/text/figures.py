@@ -20,7 +20,8 @@ def _longest_first(spellings: Iterable[str]) -> str:
 _NUMERAL = re.compile(NUMERAL)
 _PREFIX = re.compile(rf"(?:(?<![a-z])|(?=\W))({_longest_first(PREFIXES)}) ?$")
 _SUFFIX = re.compile(
-    rf"(?:st|nd|rd|th)\b|[ -]?(?:余り?|数)?({_longest_first(SUFFIXES)})(?:(?<![a-z])(半(?![期導]))?|s?(?![a-z]))"
+    rf"(?:st|nd|rd|th)\b|[ -]?(?:余り?|数)?({_longest_first(SUFFIXES)})"
+    r"(?:(?<![a-z])(半(?![期導]))?|s?(?![a-z]))"
 )
 _ABBREVIATION = re.compile(r"([kmbt])(?![a-z0-9²/])")
 _ABBREVIATED = {"k": 10**3, "m": 10**6, "b": 10**9, "t": 10**12}
@@ -44,6 +45,7 @@ _OWN_ITEMS = re.compile(
 )
 # Kanji numerals are also letters of ordinary words.
 _IDIOM = re.compile(r"十分|[四八]方|三角|百貨|千葉|九州|四国|三重|[二三]人三脚|百科|五輪|八百[屋長]")
+_EACH = re.compile(r"1[^0-9]{1,2}(?:[あ当]たり|につき|ずつ|ひとり)|1人1人")
 _VAGUE = ("数", "何", "幾")
 _YEAR_FOLLOWS = re.compile(r"\b(?:in|since|until|during) $")
 
@@ -122,8 +124,10 @@ def _firmness(numeral: re.Match[str], value: Decimal, unit: Unit, is_money: bool
     start, written = numeral.start(), numeral[0]
     if is_money or (unit.kind not in OPTIONAL and (value > 1 or written[0].isdigit())):
         return Firmness.FIRM
-    if value <= 12 and _OWN_ITEMS.match(text, numeral.end()):
+    if (value <= 12 and _OWN_ITEMS.match(text, numeral.end())) or _EACH.match(text, start):
         return Firmness.IDIOM
+    if text.startswith("one person", start):
+        return Firmness.LOOSE
     if written[0].isdigit():
         letter = text[max(0, start - 2) : start].removesuffix("-")[-1:]
         return Firmness.IDIOM if letter.isascii() and letter.isalpha() else Firmness.FIRM

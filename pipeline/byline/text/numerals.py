@@ -41,7 +41,8 @@ _UNDER_100 = (
 _SCALE = rf"(?:[ -]?{_any_of(' '.join(word for word in _SMALL | _LARGE if word.isascii()))}(?![a-z]))"
 _ENGLISH = (
     rf"{_DIGITS}{_SCALE}{{1,2}}|(?<![a-z])(?:"
-    rf"(?:half a|a|{_UNDER_100}(?: and a half)?){_SCALE}{{1,2}}(?:(?: and)? {_UNDER_100}{_SCALE}{{0,2}}){{0,6}}"
+    rf"(?:half a|a|{_UNDER_100}(?: and a half)?){_SCALE}{{1,2}}"
+    rf"(?:(?: and)? {_UNDER_100}{_SCALE}{{0,2}}){{0,6}}"
     rf"|{_UNDER_100}(?: and a half)?|{_any_of(f'{_FIRSTS} {_TENTHS}')}\b)"
 )
 # The lookahead spares most positions of a text the alternatives.

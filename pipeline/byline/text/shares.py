@@ -15,7 +15,8 @@ _MULTIPLES = {"twice": 2, "doubl": 2, "倍増": 2, "tripl": 3, "quadrupl": 4}
 
 _SPECIAL = re.compile(
     rf"(?=[0-9{KANJI_DIGITS}十百半倍午正]|(?<![a-z])[adefhnoqst])(?<![0-9.:])(?:"
-    rf"(?P<tenths>[0-9]{{1,2}}(?:\.[0-9])?|[{KANJI_DIGITS}十])(?:[~-](?P<to>[0-9]))?割(?![りれ引当])(?:(?P<hundredths>{_SMALL})分)?"
+    rf"(?P<tenths>[0-9]{{1,2}}(?:\.[0-9])?|[{KANJI_DIGITS}十])(?:[~-](?P<to>[0-9]))?割(?![りれ引当])"
+    rf"(?:(?P<hundredths>{_SMALL})分)?"
     rf"|(?P<whole>{_SMALL})(?:分の|人に)(?P<part>{_SMALL})(?![0-9万])人?"
     rf"|(?P<count>a|{_WORD})[ -](?P<parts>{'|'.join(_PARTS)})s?\b(?<!a half)(?:(?= of)|(?<=s)|(?![ -][a-z]))"
     rf"|(?P<some>{_WORD}|[1-9]) (?:in|out of) (?:every )?(?P<among>{_WORD}|10|[2-9])\b(?![,.][0-9])"
@@ -23,7 +24,8 @@ _SPECIAL = re.compile(
     r"|(?P<multiple>twice|倍増|(?:doubl|tripl|quadrupl)(?=e|ing))(?:e[ds]?|ing)?"
     r"|(?P<hour>[012]?[0-9])(?:[:.](?P<minute>[0-5][0-9])(?::[0-5][0-9])?)? ?(?P<noon>[ap])(?:\.m\.|m\b)"
     r"|(?P<hour24>[012]?[0-9]):(?P<minute24>[0-5][0-9])(?::[0-5][0-9])?(?![0-9])"
-    rf"|(?:午(?P<gozen>[前後]) ?|(?=[0-9]))(?P<ji>{_SMALL})時(?![間代期点限])(?:(?P<fun>{_SMALL})分|(?P<han>半))?"
+    rf"|(?:午(?P<gozen>[前後]) ?|(?=[0-9]))(?P<ji>{_SMALL})時(?![間代期点限])"
+    rf"(?:(?P<fun>{_SMALL})分|(?P<han>半))?"
     r"|(?P<midday>noon\b|正午))"
 )
 
@@ -43,7 +45,8 @@ def _read(match: re.Match[str]) -> tuple[tuple[Figure, ...], Firmness] | None:
         value = _value(match["tenths"]) * 10 + _value(match["hundredths"])
         return (_percent(value, 1 if value % 10 else 10),), Firmness.FIRM
     if match["half"]:
-        return (_percent(Decimal(50), 5),), Firmness.IDIOM if match["half"] == "half" else Firmness.LOOSE
+        is_share = match["half"] != "half" or match.string.startswith(" of ", match.end())
+        return (_percent(Decimal(50), 25),), Firmness.LOOSE if is_share else Firmness.IDIOM
     if match["multiple"]:
         return (Figure(Decimal(_MULTIPLES[match["multiple"]]), Unit("times"), hedge="about"),), Firmness.IDIOM
     if part := match["part"] or match["count"] or match["some"]:
