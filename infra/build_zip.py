@@ -12,11 +12,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 ZIP = ROOT / "build" / "byline-lambda.zip"
-PINS = ROOT / "constraints.txt"
 VERSION, PLATFORM = "3.14", "x86_64-manylinux_2_34"
 MB = 2**20
 MOST_MB = 235  # Lambda's limit is 250.
-# LangChain declares SQLAlchemy, and uses it for nothing that byline does.
+# LangChain declares SQLAlchemy and numpy, and uses them for nothing that byline does.
 LEFT_OUT = ("bin", ".lock", "sqlalchemy*", "greenlet*", "numpy*", "zstandard/_cffi*")
 
 
@@ -33,7 +32,7 @@ def install(packages: Path, scratch: Path) -> None:
     for file in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / file, source)
     uv("build", "--wheel", "--python", sys.executable, "--out-dir", scratch, source)
-    pins = ["--constraints", str(PINS)] if PINS.exists() else []
+    pins = ["--constraints", str(ROOT / "constraints.txt")]
     for_lambda = ["--python-version", VERSION, "--python-platform", PLATFORM, "--only-binary", ":all:"]
     wheel = next(scratch.glob("*.whl"))
     uv("pip", "install", "--python", sys.executable, "--target", packages, *for_lambda, *pins, wheel)

@@ -22,7 +22,7 @@ _CALLERS = {"testing": "function", "ak": "machine"}  # By access key. The second
 
 
 class Context:
-    def __init__(self, seconds=30):
+    def __init__(self, seconds):
         self._deadline = time.monotonic() + seconds
 
     def get_remaining_time_in_millis(self):
@@ -33,7 +33,8 @@ class LambdaError(Exception):
     """Its argument is the name under which Lambda reports it."""
 
 
-def invoke(event, seconds=30):
+def invoke(event, seconds=44):
+    """By default with the longest timeout at which a busy job waits only a second."""
     return json.loads(json.dumps(handler(event, Context(seconds))))
 
 

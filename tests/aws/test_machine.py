@@ -65,10 +65,10 @@ def test_a_hand_over_buys_nothing_twice(stack, bedrock, calls):
 
     def short_at_first(event):
         began.append(time.monotonic())
-        return invoke(event, 10 if len(began) == 1 else 30)
+        return invoke(event) if began[1:] else invoke(event, seconds=10)
 
     # Of 10 seconds, a call may begin in the first 6.5 and go on until the 9th.
-    bedrock.script(lambda _: time.sleep(began[0] + 7 - time.monotonic()) or ASK)
+    bedrock.script(lambda _: time.sleep(max(0, began[0] + 6.6 - time.monotonic())) or ASK)
     at_work(stack, short_at_first)
     assert stack.batch("ferry")[0] == "SUCCEEDED"
     assert (list(filter(None, stack.answers)), calls()) == (["continue", "ready"], 3)
@@ -140,7 +140,7 @@ def test_an_outage_is_waited_out_from_where_the_job_stood(stack, bedrock, calls,
 
 
 def test_the_budget_stops_a_run_and_a_request_cannot_raise_it(deploy, monkeypatch, logged):
-    stack = deploy(Budget=3.5, Price="")
+    stack = deploy(Budget=3.5)
     monkeypatch.setenv("BYLINE_PRICE", "global.anthropic.claude-sonnet-5-5=0/10000")
     status, summary = stack.batch(*ferries(8), budget=100)
     spent = sum(line.get("CostUsd", 0) for line in logged())

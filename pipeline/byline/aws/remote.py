@@ -112,7 +112,7 @@ class _Remote:
         job = outcome and self._store.job(outcome.id)
         if not outcome or (is_earlier and not (job and job.versions)):
             return
-        is_stored = job and (job.versions or job.problems == outcome.problems)
+        is_stored = job and (job.versions or (job.status, job.problems) == ("failed", outcome.problems))
         stored = version_of(self._store, job).article if job and is_stored else None
         reused_from = job.updated if job and is_earlier else outcome.reused_from
         if not reused_from:

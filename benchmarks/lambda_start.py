@@ -1,0 +1,107 @@
+"""The built zip under Lambda's own runtime client, with nothing else on its path: start-up and memory.
+
+python benchmarks/lambda_start.py [PYTHON_3_14]
+
+Run `make lambda-zip` first; this needs x86-64 Linux. Each start is a new process that writes one article,
+with S3, Bedrock and the web stood in for on loopback. It exits 1 if a target is missed.
+"""
+
+import json
+import logging
+import queue
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from pathlib import Path
+
+import boto3
+from moto.server import ThreadedMotoServer
+
+from byline.testing import Bedrock, Web, plain_reporter
+from byline.testing.loopback import Loopback, respond
+
+ROOT = Path(__file__).parents[1]
+STARTS, MOST_SECONDS, MOST_MB = 7, 2, 300
+UV = [sys.executable, "-m", "uv"]
+
+
+class RuntimeApi(Loopback):
+    """Hands out one event, and then keeps the function waiting, as Lambda does."""
+
+    def __init__(self, event):
+        self._event = event
+        self.heard = queue.Queue()
+
+    def answer(self, request, body):
+        if request.command == "POST":
+            self.heard.put((time.monotonic(), json.loads(body)))
+            respond(request, 202, b"{}", {})
+        elif event := self._event:
+            self._event = None
+            self.heard.put((time.monotonic(), None))
+            headers = {
+                "Content-Type": "application/json",
+                "Lambda-Runtime-Aws-Request-Id": "1",
+                "Lambda-Runtime-Deadline-Ms": str(round((time.time() + 900) * 1000)),
+                "Lambda-Runtime-Invoked-Function-Arn": "arn:aws:lambda:us-east-1:123456789012:function:f",
+            }
+            respond(request, 200, json.dumps(event).encode(), headers)
+
+
+def one_start(python, task, environment, name):
+    """Seconds until the function asks for work, seconds for the article, and the peak of memory in MB."""
+    with RuntimeApi({"topic": "electric ferry", "name": name}) as api:
+        environment = environment | {"AWS_LAMBDA_RUNTIME_API": api.url.removeprefix("http://")}
+        command = [python, "-S", "-B", "-m", "awslambdaric", "byline.aws.handler"]
+        began = time.monotonic()
+        with subprocess.Popen(command, env=environment, cwd=task, stdout=subprocess.DEVNULL) as function:
+            try:
+                asked, fault = api.heard.get(timeout=60)
+                done, answer = (asked, fault) if fault else api.heard.get(timeout=120)
+                if not answer.get("file"):
+                    sys.exit(f"No article was written: {answer}")
+                peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{function.pid}/status").read_text())
+            finally:
+                function.kill()
+    return asked - began, done - asked, int(peak[1]) / 1024
+
+
+def measure(python, folder):
+    task, client = folder / "task", folder / "client"
+    with zipfile.ZipFile(ROOT / "build/byline-lambda.zip") as archive:
+        archive.extractall(task)
+    install = ["pip", "install", "--python", python, "--target", client, "--compile-bytecode", "awslambdaric"]
+    subprocess.run([*UV, "--quiet", *install], check=True)
+
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    moto = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    moto.start()
+    s3 = f"http://127.0.0.1:{moto.get_host_and_port()[1]}"
+    boto3.Session("testing", "testing").client("s3", "us-east-1", endpoint_url=s3).create_bucket(
+        Bucket="desk"
+    )
+    with Bedrock(otherwise=plain_reporter) as bedrock, Web() as web:
+        for page in range(5):
+            lines = (
+                f"Electric ferry {page} made {trip} crossings in week {trip + page}." for trip in range(400)
+            )
+            web.page(f"/{page}", "\n".join(lines), f"Electric ferry {page}")
+        environment = bedrock.environment | web.environment
+        environment |= {"PYTHONPATH": f"{task}:{client}", "AWS_ENDPOINT_URL": s3, "BYLINE_STORE": "s3://desk"}
+        return [one_start(python, task, environment, f"start {number}") for number in range(STARTS)]
+
+
+if __name__ == "__main__":
+    find = [*UV, "python", "find", "--no-project", *(sys.argv[1:] or ["3.14"])]
+    with tempfile.TemporaryDirectory() as scratch:
+        runs = measure(subprocess.check_output(find, text=True).strip(), Path(scratch))
+    starts, articles, peaks = zip(*runs, strict=True)
+    start = statistics.median(starts)
+    print(f"start-up: {start:.2f} s (median of {STARTS}, worst {max(starts):.2f}, target {MOST_SECONDS})")
+    print(f"first article, with no model latency: {statistics.median(articles):.2f} s")
+    print(f"memory: {max(peaks):.0f} MB at the peak (target {MOST_MB})")
+    sys.exit(start > MOST_SECONDS or max(peaks) > MOST_MB)
