@@ -1,4 +1,4 @@
-"""The manual's `python` and `sh` examples run, in order, on the stand-ins. `console` blocks need the world."""
+"""The manual's `python` and `sh` examples run on the stand-ins. `console` blocks need the world."""
 
 import json
 import re

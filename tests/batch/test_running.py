@@ -118,6 +118,12 @@ def test_search_that_is_down_stops_the_batch(batch, bedrock, news):
     assert statuses() == ["failed"] * 3 + ["pending"] * 17
 
 
+def test_a_judge_that_is_denied_stops_the_batch(batch, bedrock):
+    bedrock.judge = Refuse("AccessDeniedException", "No.")
+    batch(ferries(6), "--concurrency", 1)
+    assert statuses() == ["review"] * 3 + ["pending"] * 3
+
+
 def test_the_budget_is_kept_and_the_same_command_goes_on(batch):
     batch("ferry one")
     budget = 3.5 * float(report()[0]["cost_usd"])

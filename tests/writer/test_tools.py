@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import byline
 from byline.research.calculator import calculate
 from byline.testing import action, answer, search
-from scenes import ASK, GOOD, SEATS, TITLE
+from scenes import ASK, DOCUMENTS, GOOD, SEATS, TITLE
 
 pytestmark = pytest.mark.usefixtures("news")
 
@@ -103,6 +103,11 @@ def test_a_given_page_that_is_dead_buys_nothing_when_it_is_all_there_is(bedrock,
     with pytest.raises(byline.BylineError, match="HTTP 404"):
         byline.write("ferry", url=f"{news.url}/gone", search="none")
     assert not bedrock.asked
+
+
+def test_a_search_that_misses_the_documents_is_told_their_titles(observe, bedrock):
+    observe(search("zeppelins"), search("Petrel"), docs=DOCUMENTS, search="none")
+    assert "Marrow Island residents want a later ferry" in bedrock.asked[1].message
 
 
 def test_since_drops_old_sources_and_ranks_undated_ones_last(observe, news):

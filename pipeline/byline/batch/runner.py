@@ -102,7 +102,9 @@ class Runner:
         try:
             result = office.run(entry.brief.topic, entry.settings, self._plan.scope)
             whole_cost = result.article.usage.cost_usd if result.article.body else None
-            self._outages = 0
+            # A judge that cannot be reached would leave every row finished, and every one to review.
+            unjudged = [each.message for each in result.article.problems if each.kind == "judge"]
+            self._note_outage("".join(unjudged))
             return result
         finally:
             self._purse.settle(sum(bought), whole_cost)
@@ -110,11 +112,17 @@ class Runner:
     def _failure(self, entry: Entry, error: Exception) -> Article:
         if not isinstance(error, BylineError):
             error = JobError(f"byline met a fault of its own, {error!r}. Please report it.", "bug")
-        with self._lock:
-            self._outages = self._outages + 1 if error.kind in _OUTAGES else 0
-            if error.kind in FAILS_EVERY_JOB or self._outages >= _MOST_IN_A_ROW:
-                self._stopped = str(error)
+        self._note_outage(str(error) if error.kind in _OUTAGES else "")
+        if error.kind in FAILS_EVERY_JOB:
+            self._stopped = str(error)
         return error.article or failed_article("", entry.brief, entry.settings, error)
+
+    def _note_outage(self, cause: str) -> None:
+        """An empty cause is a row that met none."""
+        with self._lock:
+            self._outages = self._outages + 1 if cause else 0
+            if self._outages >= _MOST_IN_A_ROW:
+                self._stopped = cause
 
     def _file(self, entry: Entry, result: Result) -> None:
         article = result.article

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from byline.cli import batch, doctor, stored, writing
+from byline.cli.collector import collect_seldom
 from byline.cli.delivery import complain
 from byline.errors import BylineError, UsageError
 
@@ -46,3 +47,4 @@ class _Commands(click.Group):
 @click.version_option(package_name="byline")
 def main() -> None:
     """Research a topic, and write an article in which every fact points at its source."""
+    collect_seldom()

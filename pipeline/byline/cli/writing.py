@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from byline.article import Article
+from byline.cli.collector import lasting
 from byline.cli.delivery import Delivery
 from byline.cli.options import flags, typed
 from byline.cli.watching import watching
@@ -86,8 +87,9 @@ def _deliver(options: dict[str, Any], work: Callable[["Office", Settings], Artic
     started, settings = time.monotonic(), load_settings(typed(options))
     delivery = Delivery(settings)
     with watching() as listener:
-        from byline.jobs.office import Office
-        from byline.newsroom.worker import Worker
+        with lasting():
+            from byline.jobs.office import Office
+            from byline.newsroom.worker import Worker
 
         try:
             article = work(Office(worker=Worker(listener=listener)), settings)

@@ -17,6 +17,7 @@ from byline.events import Event, Listener
 from byline.job import Call
 from byline.newsroom.assignment import Assignment
 from byline.research.calculator import calculate
+from byline.research.extraction import load_reader
 from byline.research.findings import Findings
 from byline.research.ledger import Ledger
 from byline.research.outside import sources_from
@@ -28,7 +29,7 @@ from byline.text.scripts import count_tokens
 from byline.threads import in_background, side_by_side
 
 # Tokens of passages in one step.
-_TIMES_THE_ARTICLE, _FOR_EACH_ACTION, _FEWEST, _MOST = 2.25, 1200, 3000, 24_000
+_TIMES_THE_ARTICLE, _FOR_EACH_ACTION, _FEWEST, _MOST = 2.25, 1000, 3000, 24_000
 _LONGEST_QUERY = 400
 
 
@@ -48,9 +49,20 @@ class Fieldwork:
 
         pages = Pages(brief, lambda: kit.fetcher(settings), self._journal, listener)
         provider, shelves = kit.provider(settings), kit.shelves(settings, listener)
-        self._search = Search(brief, provider, shelves, pages, assignment.coverage, self._journal, templates)
+        self._search = Search(
+            brief,
+            provider,
+            shelves,
+            lambda: kit.library(settings).titles if settings.docs else (),
+            pages,
+            assignment.coverage,
+            self._journal,
+            templates,
+        )
         self._read = Read(brief, ledger, pages, assignment.coverage, templates)
         self.can_search = bool(provider or shelves)
+        if provider:
+            in_background(lambda: load_reader("html"))  # While the model chooses its queries.
         own = [
             *([self._tool("search", self._search_for, "query")] if self.can_search else []),
             self._tool("read", self._read_from, "source", "look_for"),

@@ -54,6 +54,10 @@ class Library:
         """A message for each file that was passed over."""
         return self._contents().skipped
 
+    @property
+    def titles(self) -> list[str]:
+        return [source.title for source in self._contents().sources]
+
     @cached_property
     def digest(self) -> str:
         """Changes with what the documents hold, and not with where they are."""

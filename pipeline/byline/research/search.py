@@ -16,7 +16,7 @@ from byline.templates import Templates
 from byline.threads import side_by_side
 
 PAGES_READ = 5
-_PAGES_LISTED = 3
+_PAGES_LISTED, _TITLES_LISTED = 3, 20
 
 # The user's own documents, or a retriever: a query, and which sources will do.
 Shelf = Callable[[str, Callable[[Source], bool]], Sequence[Source]]
@@ -26,6 +26,7 @@ Shelf = Callable[[str, Callable[[Source], bool]], Sequence[Source]]
 class _Answer:
     hits: tuple[Hit, ...] = ()
     shelved: tuple[Source, ...] = ()
+    titles: tuple[str, ...] = ()
     covered: int = 0
     error: str = ""
     down: bool = False
@@ -37,6 +38,7 @@ class Search:
     brief: Brief
     provider: Provider | None
     shelves: Sequence[Shelf]
+    titles: Callable[[], Sequence[str]]  # Of the documents, for a model that has guessed the wrong words.
     pages: Pages
     coverage: Coverage
     journal: Journal
@@ -57,6 +59,7 @@ class Search:
             notes.append(self.templates("tools.covered", count=covered))
         elif not (sources or answer.error):
             notes.append(self.templates("tools.no_results", query=query))
+            notes += [self.templates("tools.titles", titles=answer.titles)] if answer.titles else []
         return Findings(
             query=query,
             sources=sources,
@@ -91,7 +94,8 @@ class Search:
             answer = _Answer(error=str(error), down=error.down)
         shelved.sort(key=self._rank)
         seconds = round(time.monotonic() - started, 3)
-        return replace(answer, shelved=tuple(shelved), covered=len(covered), seconds=seconds)
+        titles = () if shelved else tuple(self.titles()[:_TITLES_LISTED])
+        return replace(answer, shelved=tuple(shelved), titles=titles, covered=len(covered), seconds=seconds)
 
     def _snippet(self, hit: Hit) -> Source:
         publisher = hit.publisher or site_of(hit.url)
