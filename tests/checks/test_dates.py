@@ -22,6 +22,8 @@ THURSDAY = date(2026, 3, 5)
         ("2019年5月に開業した。", "令和元年5月1日に開業した。", "none"),
         ("1955年（昭和30年）4月に開業した。", "1955年4月1日に開業した。", "none"),
         ("2022年9月24日に開業した。", "It opened on 24 September 2022.", "none"),
+        ("4月から6月に増えた。", "2024年4～6月に増えた。", "none"),
+        ("It opened on 3 March 2026.", "5 March 2026\nIt opened on Tuesday.", "none"),
         ("It opened on 25 September 2022.", "It opened on 24 September 2022.", "hard"),
         ("It opened on 24 October 2022.", "It opened on 24 September 2022.", "hard"),
         ("It opened on 24 September 2022.", "It opened in September 2022.", "hard"),

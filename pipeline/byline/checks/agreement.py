@@ -4,7 +4,7 @@ from decimal import Decimal
 from enum import IntEnum
 
 from byline.text.mentions import Date, Figure
-from byline.text.units import BARE, COUNTERS, OPTIONAL
+from byline.text.units import COUNTERS, OPTIONAL
 
 _OPPOSED = ({"over", "under"}, {"over", "nearly"})
 # How far from the source's figure a rounded one may be, as a share of itself.
@@ -61,7 +61,8 @@ def _grain(figure: Figure) -> Decimal:
 def is_same_kind(one: Figure | Date, other: Figure | Date) -> bool:
     """Whether a writer could have put `one` in the place of `other`."""
     if isinstance(one, Figure) and isinstance(other, Figure):
-        return one.unit.kind == other.unit.kind or BARE in (one.unit, other.unit)
+        kinds = {one.unit.kind, other.unit.kind}
+        return len(kinds) == 1 or ("" in kinds and kinds <= OPTIONAL)
     if isinstance(one, Date) and isinstance(other, Date):
         finest = max((part for part in range(4) if one[part]), default=0)
         return bool(other[finest] or (one.shift and other.shift))

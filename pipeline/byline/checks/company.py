@@ -2,13 +2,13 @@
 
 import re
 
-from byline.checks.contrasts import CLAUSE_BREAK
 from byline.checks.words import stem
 from byline.text.scripts import HIRAGANA, UNSPACED
 from byline.text.terms import STOP_WORDS
 
 Company = dict[tuple[str, bool], float]
 
+CLAUSE_BREAK = re.compile(r"[;、。]|,(?![0-9])| (?:and|but|while|whereas|with) ")
 _TOKEN = re.compile(
     rf"(?P<cut>{CLAUSE_BREAK.pattern})|(?P<kana>[{HIRAGANA}])|(?P<wide>[{UNSPACED}])"
     rf"|[0-9]+(?:[.,][0-9]+)+|[^\W_{UNSPACED}]+"
@@ -17,6 +17,7 @@ _ROLES = ("from", "to", "by")  # Just before a figure, these are all that tell i
 _REACH = 90  # Characters.
 _FADING = 0.8  # From one word to the next,
 _ACROSS_CLAUSES = 0.6
+_LEAST_COMPANY = 1.5  # One shared word is too little to be sure by.
 
 
 def company(text: str, start: int, end: int) -> Company:
@@ -43,4 +44,4 @@ def resemblance(own: Company, other: Company) -> float:
         max(min(weight, other.get((word, side), 0)), 0.6 * min(weight, other.get((word, not side), 0)))
         for (word, side), weight in own.items()
     )
-    return shared / (sum(own.values()) or 1)
+    return shared / max(sum(own.values()), _LEAST_COMPANY)

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
+from byline.checks.company import CLAUSE_BREAK, company, resemblance
 from byline.checks.statement import Finding, Statement
 from byline.checks.words import stems
 from byline.text.mentions import Mention
+from byline.text.scripts import count_wide
 
 # Each sense has its English words and its Japanese ones, so a claim can be held to a source in either.
 _FAMILIES = {
@@ -44,8 +47,10 @@ _ENGLISH, _JAPANESE = (
     for side in (0, 1)
 )
 _SENSES = (re.compile(rf"\b(?:{_ENGLISH})\b"), re.compile(_JAPANESE))
-CLAUSE_BREAK = re.compile(r"[;、。]|,(?![0-9])| (?:and|but|while|whereas|with) ")
-_NEGATION = re.compile(r"\b(?:not|never|no(?!\.)|cannot|without)\b|n't|な(?:い|かっ|く)|ません|[せれら]ず")
+_NEGATIVE = re.compile(r"\b(?:not|never|no(?!\.)|cannot|without)\b|n't|な[いかくけし]|ません|ず|[無不未非]")
+_DENIAL = re.compile(
+    r"\b(?:not|never|cannot)\b(?! only| just)|n't|(?<![少危])(?:ない|なかった|ません|ませんでした)。?$"
+)
 _SAME_SUBJECT, _SAME_SENTENCE = 0.5, 0.85
 
 
@@ -61,9 +66,13 @@ def labels(text: str, mention: Mention) -> dict[str, re.Match[str]]:
     """By family, the word that is nearest to a figure within its clause."""
     start = max((cut.end() for cut in CLAUSE_BREAK.finditer(text, 0, mention.start)), default=0)
     cut = CLAUSE_BREAK.search(text, mention.end)
-    found = _senses(text[start : cut.start() if cut else None])
-    found.sort(key=lambda word: -max(word.start() + start - mention.end, mention.start - start - word.end()))
-    return {_FAMILY_OF[str(word.lastgroup)]: word for word in found}
+    reach = 12 if count_wide(text) else 30
+
+    def gap(word: re.Match[str]) -> int:
+        return max(word.start() + start - mention.end, mention.start - start - word.end())
+
+    found = sorted(_senses(text[start : cut.start() if cut else None]), key=gap, reverse=True)
+    return {_FAMILY_OF[str(word.lastgroup)]: word for word in found if gap(word) <= reach}
 
 
 def clash(own: dict[str, re.Match[str]], theirs: dict[str, re.Match[str]]) -> tuple[str, str] | None:
@@ -73,23 +82,28 @@ def clash(own: dict[str, re.Match[str]], theirs: dict[str, re.Match[str]]) -> tu
 
 def reversed_sense(statement: Statement) -> Iterator[Finding]:
     """A source's sentence that has been turned round, by an opposite or by a negation."""
-    if not statement.near or statement.likeness(line := statement.near[0]) < _SAME_SUBJECT:
+    if not statement.near or (likeness := statement.likeness(statement.near[0])) < _SAME_SUBJECT:
         return
-    own, theirs = _senses(statement.folded), _senses(line.folded)
-    alike = [each for each in statement.near if statement.likeness(each) >= statement.likeness(line) - 0.2]
-    held = {word.lastgroup for each in alike for word in _senses(each.folded)}
-    claimed = {word.lastgroup for word in own}
-    for word in own:
-        family = _FAMILY_OF[str(word.lastgroup)]
-        others = [w for w in theirs if _FAMILY_OF[str(w.lastgroup)] == family and w.lastgroup not in claimed]
-        if others and word.lastgroup not in held:
-            yield Finding(f'It says "{word[0]}" where [{line.page.number}] says "{others[0][0]}".')
-            return
-    is_denied = bool(_NEGATION.search(statement.folded.lower()))
-    plain = stems(_NEGATION.sub(" ", statement.folded.lower()))
-    theirs_plain = stems(_NEGATION.sub(" ", line.folded.lower()))
-    is_twin = len(plain & theirs_plain) >= max(2, _SAME_SENTENCE * len(plain | theirs_plain))
-    if is_twin and all(is_denied != bool(_NEGATION.search(each.folded.lower())) for each in alike):
-        yield Finding(
-            f"Either it or the same sentence in [{line.page.number}] is in the negative, but not both."
-        )
+    line, text = statement.near[0], statement.folded
+    alike = [each.folded for each in statement.near if statement.likeness(each) >= likeness - 0.2]
+    held = {word.lastgroup for each in alike for word in _senses(each)}
+    claimed = {word.lastgroup for word in _senses(text)}
+    for word, other in product(_senses(text), _senses(line.folded)):
+        is_opposite = _FAMILY_OF[str(word.lastgroup)] == _FAMILY_OF[str(other.lastgroup)]
+        if is_opposite and word.lastgroup not in held and other.lastgroup not in claimed:
+            beside = resemblance(company(text, *word.span()), company(line.folded, *other.span()))
+            if beside >= _SAME_SUBJECT:
+                yield Finding(f'It says "{word[0]}" where [{line.page.number}] says "{other[0]}".')
+                return
+    if (_denies(text, line.folded) or _denies(line.folded, text)) and not any(
+        bool(_NEGATIVE.search(text.lower())) == bool(_NEGATIVE.search(each.lower())) for each in alike
+    ):
+        yield Finding(f"It denies what [{line.page.number}] states, or states what it denies.")
+
+
+def _denies(one: str, other: str) -> bool:
+    """Whether `one` is `other` in the negative."""
+    own, theirs = stems(_DENIAL.sub(" ", one.lower())), stems(other)
+    return bool(_DENIAL.search(one.lower())) and len(own & theirs) >= max(
+        2, _SAME_SENTENCE * len(own | theirs)
+    )

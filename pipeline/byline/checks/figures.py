@@ -1,6 +1,7 @@
 """A figure or a date has to be in a cited source, and to belong to the same thing there."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
 from byline.checks.agreement import Fit
 from byline.checks.contrasts import clash, labels, shares_a_sense
@@ -10,6 +11,9 @@ from byline.checks.statement import Finding, Statement
 from byline.checks.sums import is_calculated
 from byline.checks.trace import CERTAIN, LEAD, LIKELY, Trace, traces
 from byline.text.mentions import Date, Figure, Firmness
+
+# "The two firms": the source names them, and the writer counts.
+_COUNTED_AT_A_GLANCE = (Figure(Decimal(2)), Figure(Decimal(3)))
 
 
 def figure_lines(statement: Statement) -> Iterator[Line]:
@@ -37,12 +41,14 @@ def _is_held(trace: Trace) -> bool:
     )
 
 
-def _missing(trace: Trace, every: list[Trace]) -> Finding:
+def _missing(trace: Trace, every: list[Trace]) -> Finding | None:
     statement, mention = trace.statement, trace.mention
-    rival = trace.rival(every)
+    rival, reading = trace.rival(every), mention.readings[0]
+    if not rival and mention.firmness is Firmness.LOOSE and reading in _COUNTED_AT_A_GLANCE:
+        return None
     reason = f'"{statement.shown(mention)}" is not in {statement.marks}'
     reason += f'; [{rival.line.page.number}] has "{_shown(rival)}".' if rival else "."
-    is_figure = isinstance(mention.readings[0], Figure)
+    is_figure = isinstance(reading, Figure)
     is_sure = mention.firmness is Firmness.FIRM or bool(rival and is_figure)
     return Finding(reason, is_hard=is_sure and not _has_excuse(trace, rival))
 

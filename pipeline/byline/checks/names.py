@@ -28,6 +28,7 @@ _JAPANESE = (
 _COMMON_NOUN = re.compile(
     "患者|子供|道府県|(?:中央|地方|[国公私]立|大手|都市|国際|有名|民間|短期)(?:銀行|大学|空港|新聞)"
 )
+_BODY = re.compile("(?:大学|銀行|新聞|空港|[県市])$")
 _KATAKANA = re.compile(f"[{KATAKANA}]{{3,}}")
 _SPEAKS = re.compile(r"'s | (?:said|says|announced|told)\b")
 # A writer adds these from common knowledge, or they stand before a name without being part of it.
@@ -79,7 +80,9 @@ def unknown_names(statement: Statement) -> Iterator[Finding]:
     for start, end in names:
         name = text[start:end]
         if count_wide(name):
-            is_wrong = not statement.foreign and not _has_japanese(name, statement)
+            is_wrong = not (statement.foreign or _has_japanese(name, statement)) and _is_particular(
+                name, statement
+            )
         else:
             is_wrong = not _has_latin(name, statement) and _matters(start, end, statement)
         if is_wrong:
@@ -90,13 +93,26 @@ def unknown_names(statement: Statement) -> Iterator[Finding]:
             stems(word[0]) <= page.vocabulary.keys() for page in statement.pages
         )
         is_told = word[0] in topic or any(start <= word.start() < end for start, end in names)
-        if is_new and not is_told and (finding := swapped(statement, *word.span())):
+        if is_new and not is_told and (finding := swapped(statement, *word.span(), _is_another_name)):
             yield finding
+
+
+def _is_another_name(own: str, theirs: str) -> bool:
+    """Not a synonym, nor another spelling."""
+    if own.isascii():
+        return not own.endswith(("s", "ly", "ing")) and " " not in theirs and "," not in theirs
+    return bool(_KATAKANA.fullmatch(theirs)) and 2 * len(stems(own) & stems(theirs)) < len(stems(own))
 
 
 def _has_japanese(name: str, statement: Statement) -> bool:
     pieces = [name.rstrip("県市").removeprefix("同"), *name.split("・")[1:]]
     return any(stems(piece) <= page.vocabulary.keys() for piece in pieces for page in statement.pages)
+
+
+def _is_particular(name: str, statement: Statement) -> bool:
+    """取引銀行 has the form of a name too. It is taken for one where the source has another bank."""
+    kind = _BODY.search(name)
+    return not kind or kind[0] in "県市" or any(kind[0] in line.text for line in statement.near[:2])
 
 
 def _has_latin(name: str, statement: Statement) -> bool:
@@ -147,7 +163,9 @@ def _matters(start: int, end: int, statement: Statement) -> bool:
     """
     text = statement.folded
     name = text[start:end]
-    if statement.coverage < _WELL_BORNE_OUT or _SPEAKS.match(text, end) or count_wide(text):
+    if count_wide(text):  # Japanese has SNS and IT for common nouns.
+        return not name.isupper() or bool(swapped(statement, start, end))
+    if statement.coverage < _WELL_BORNE_OUT or _SPEAKS.match(text, end):
         return True
     if len(_parts(name)) > 1 or _PREPOSITION.search(text, max(start - 6, 0), start):
         return True

@@ -5,7 +5,9 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Set
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 from heapq import nlargest
 from itertools import accumulate, pairwise
@@ -14,9 +16,10 @@ from byline.article import Evidence
 from byline.checks.figure_index import FigureIndex
 from byline.checks.words import stems, tongue
 from byline.source import Source
+from byline.text.dates import dates_in
 from byline.text.figures import mentions_in
 from byline.text.folding import fold, squeeze
-from byline.text.mentions import Mention
+from byline.text.mentions import Date, Mention
 from byline.text.numerals import read_number
 from byline.text.passages import is_sentence
 from byline.text.scripts import count_tokens
@@ -26,6 +29,7 @@ _CHUNK = re.compile(r"\S(?:.{0,900}$|.{400,900}(?<=\S)(?=\s)|.{0,900})")
 _TABLE_SCALE = re.compile(
     r"(?:[(（:：]|[Ii]n )[$€£¥ ]?(thousand|million|billion|千|百万|万|億)(?=s\b|[円人台ド]|\))"
 )
+_TOP = 600
 _PASSAGE_TOKENS = 90
 _HEADING_TOKENS = 20
 _COMMON = (
@@ -119,8 +123,17 @@ class Page:
         return sorted(scored, key=lambda each: (-each[0], len(each[1].text), each[1].at))[:limit]
 
     @cached_property
+    def written(self) -> date | None:
+        """The day from which its "Tuesday" counts: its date, or else the first one at its top."""
+        readings = (mention.readings[0] for mention in dates_in(fold(self.source.text[:_TOP])))
+        for reading in (each for each in readings if isinstance(each, Date) and not self.source.published):
+            with suppress(ValueError):
+                return date(*reading[:3])
+        return self.source.published
+
+    @cached_property
     def figures(self) -> FigureIndex:
-        return FigureIndex(map(mentions_in, (*self.texts(), self.source.title)), self.source.published)
+        return FigureIndex(map(mentions_in, (*self.texts(), self.source.title)), self.written)
 
     @cached_property
     def table_scales(self) -> list[int]:

@@ -92,7 +92,7 @@ def _is_same_date(claimed: Date, held: Date, page: Page, statement: Statement) -
         return True
     meant = [
         *([] if held.shift and not held.weekday else [held]),
-        *(settled(held, published) if published else []),
+        *(settled(held, page.written) if page.written else []),
     ]
     return any(
         any(_covers(theirs, mine) for theirs in meant) or _is_shortened(held, mine, page, setting.today)

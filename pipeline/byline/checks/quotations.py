@@ -18,13 +18,15 @@ QUOTED = re.compile(
 )
 _OMISSION = re.compile(r"\.\.\.|\. \. \.|…+|‥|\[[^\[\]]{0,60}\]|\((?:中?略|[^()]{1,10}[はがをにのも])\)")
 _SAYING = re.compile(
-    r"(?i)\b(?:said|says?|saying|told|wrote|writes|added|stat(?:ed|ing)|declared|replied|warned|asked|tweeted)\b"
+    r"(?i)\b(?:said|says?|saying|told|wrote|writes|added|stat(?:ed|ing)|declared|replied|warned|asked|tweeted"
+    r"|described|call(?:s|ed|ing) (?:it|him|her|them|th[ie]s?))\b"
 )
 _SAID_AFTER = re.compile(
     r"(?:など)?と(?:[、も]|の)?[^「。、]{0,14}?"
     r"(?:述べ|話[しす]|語[っりる]|コメント|発言|強調|説明し|答え|訴え|指摘|主張|批判|表明|言っ|振り返|証言|供述|明かし|書い|記し|発表)"
 )
 _NAMING_AFTER = re.compile(r"と(?:も|は|して|いう|いった|呼|称|名|題)")
+_EXAMPLE_AFTER = re.compile("といった|のよう|など(?!と)|等(?!と)")
 _PREDICATE = re.compile(r"(?:[るたいだすうんねよ]|ない)[。!?]?$")
 
 
@@ -51,6 +53,8 @@ def _is_speech(inside: str, text: str, end: int) -> bool:
     """As opposed to a term or a title."""
     if count_wide(inside):
         is_clause = len(inside) >= 10 and bool(_PREDICATE.search(inside))
+        if _EXAMPLE_AFTER.match(text, end) or text.startswith(("例", "たとえば")):
+            return False
         if is_clause and len(inside) >= _LONGER_THAN_A_TERM:
             return True
         if _NAMING_AFTER.match(text, end):
@@ -94,7 +98,11 @@ def _is_wrong_term(inside: str, statement: Statement) -> bool:
     """A phrase that a source quotes a little differently, or an English title of which it has no word."""
     own = stems(inside)
     if not count_wide(inside):
-        return bool(own) and not any(word in page.vocabulary for word in own for page in statement.pages)
+        return (
+            bool(own)
+            and not inside.islower()
+            and not any(word in page.vocabulary for word in own for page in statement.pages)
+        )
     theirs = (stems(match[0]) for line in statement.near[:2] for match in QUOTED.finditer(line.folded))
     return len(own) >= 4 and any(own - each and len(own & each) >= 0.6 * len(own | each) for each in theirs)
 

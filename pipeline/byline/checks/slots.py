@@ -1,6 +1,8 @@
 """Noticing that a few words of a source's sentence have been swapped for others."""
 
 import re
+from collections.abc import Callable
+from operator import ne
 
 from byline.checks.statement import Finding, Statement
 from byline.text.folding import squeeze
@@ -9,7 +11,9 @@ from byline.text.scripts import count_wide
 _LONGEST = 60
 
 
-def swapped(statement: Statement, start: int, end: int) -> Finding | None:
+def swapped(
+    statement: Statement, start: int, end: int, differs: Callable[[str, str], bool] = ne
+) -> Finding | None:
     """Whether a source has other words between the very same neighbours."""
     text = statement.folded
     reach = 6 if count_wide(text) else 14
@@ -25,4 +29,6 @@ def swapped(statement: Statement, start: int, end: int) -> Finding | None:
         return None
     line, match = found[0]
     theirs = line.text[match.start(1) : match.end(1)]
+    if not differs(text[start:end], match[1]):
+        return None
     return Finding(f'It says "{statement.words[start:end]}" where [{line.page.number}] has "{theirs}".')

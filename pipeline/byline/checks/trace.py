@@ -49,7 +49,7 @@ class Trace:
 
     def rival(self, others: list["Trace"]) -> Place | None:
         """Another figure that stands where this one should, and that none of the `others` came from."""
-        floor = max(LIKELY, self.best + LEAD)
+        floor = max(LIKELY + LEAD / 2, self.best + LEAD) if self.places else LIKELY
         if isinstance(self.mention.readings[0], Date) and self.places:
             floor += LEAD / 2  # A date holds for the sentences after it too.
         own = {place[:2] for place in self.places}

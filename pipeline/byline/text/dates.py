@@ -29,6 +29,7 @@ _NO_SPAN = "(?![間後前目分以中連]|[あ当]たり|ぶり|ほど|程度|�
 _SPELLINGS = [
     r"(?P<year>[12][0-9]{3})(?P<mark>[-/.])(?P<month>1[0-2]|0?[1-9])(?P=mark)(?P<day>[0-3]?[0-9])(?![0-9])",
     rf"(?P<year>{_YEAR})[-/~](?P<until>[0-9]{{2}})(?![0-9]|[-/][0-9])年?",
+    rf"(?:(?P<year>{_YEAR})年)?(?P<month>1[0-2]|[1-9])[-~・、](?P<through>1[0-2]|[1-9])月",
     rf"(?P<either>[0-3]?[0-9])(?P<mark>[-/.])(?P<other>[0-3]?[0-9])(?P=mark)(?P<year>{_YEAR})",
     rf"(?P<day>{_DAY}){_TH}(?:{_TO}(?P<last>{_DAY}){_TH})?(?: of)?[ -](?P<name>{_MONTH})-?{_IN_YEAR}",
     rf"(?:(?P<which>last|next) )?(?P<name>{_MONTH})"
@@ -49,7 +50,7 @@ _SPELLINGS = [
 ]
 _PATTERNS = [re.compile(spelling) for spelling in _SPELLINGS]
 _OPENING = re.compile(
-    rf"(?<![0-9])(?<![0-9][,.])[0-9]|(?<![{KANJI_DIGITS}十百千万])[{KANJI_DIGITS}十]|[昨去今本来先明大昭平令]|.曜"
+    rf"(?<![0-9])(?<![0-9][,.])[0-9]|(?<![{KANJI_DIGITS}十百千万])[{KANJI_DIGITS}十]|[昨今大昭平令]|(?<![過日資基出以将従説証発])[去本来先明]|.曜"
     rf"|(?<![a-z])(?:{'|'.join(_MONTH_NUMBERS)}|last |next |this |yest|to[dnm]|[a-z]{{3,6}}day)"
 )
 _BEFORE_A_MONTH = re.compile(
@@ -79,7 +80,11 @@ def _mentions(match: re.Match[str], text: str) -> Iterator[Mention]:
     if not readings:
         return
     first = readings[0]
-    if tail := next((name for name in ("last", "until") if name in parts), None):
+    if "through" in parts:
+        yield Mention(start, match.end("month"), (first,))
+        month = int(parts["through"])
+        yield Mention(match.start("through"), end, (Date(first.year if month > first.month else 0, month),))
+    elif tail := next((name for name in ("last", "until") if name in parts), None):
         number = _number(parts[tail])
         second = first._replace(day=number) if tail == "last" else Date(first.year // 100 * 100 + number)
         if tail == "until" and second.year <= first.year:
@@ -146,6 +151,8 @@ def _readings(parts: dict[str, str]) -> list[Date]:
 def _firmness(reading: Date, parts: dict[str, str]) -> Firmness:
     if reading.shift == ("day", 0) or (parts.keys() == {"day"} and parts["day"] in ("1", "一")):
         return Firmness.IDIOM  # "today" is often "nowadays", and 1日 "a day".
+    if parts.keys() in ({"day"}, {"month"}) and not "".join(parts.values()).isascii():
+        return Firmness.IDIOM  # 二日酔い, 五月病
     return Firmness.LOOSE if reading.shift or reading.years > 1 else Firmness.FIRM
 
 

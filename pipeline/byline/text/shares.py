@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from byline.text.mentions import Figure, Firmness, Mention
+from byline.text.mentions import Date, Figure, Firmness, Mention
 from byline.text.numerals import KANJI_DIGITS, read_number
 from byline.text.units import PERCENT, Unit
 
@@ -20,6 +20,7 @@ _SPECIAL = re.compile(
     rf"|(?P<whole>{_SMALL})(?:分の|人に)(?P<part>{_SMALL})(?![0-9万])人?"
     rf"|(?P<count>a|{_WORD})[ -](?P<parts>{'|'.join(_PARTS)})s?\b(?<!a half)(?:(?= of)|(?<=s)|(?![ -][a-z]))"
     rf"|(?P<some>{_WORD}|[1-9]) (?:in|out of) (?:every )?(?P<among>{_WORD}|10|[2-9])\b(?![,.][0-9])"
+    r"|(?<!/)(?P<over>[1-9])/(?P<under>[2-9]|10)(?![0-9/])"
     r"|(?P<half>(?<!and a )half\b(?! a (?:[mb]illion|dozen))|半[分数減額])"
     r"|(?P<multiple>twice|倍増|(?:doubl|tripl|quadrupl)(?=e|ing))(?:e[ds]?|ing)?"
     r"|(?P<hour>[012]?[0-9])(?:[:.](?P<minute>[0-5][0-9])(?::[0-5][0-9])?)? ?(?P<noon>[ap])(?:\.m\.|m\b)"
@@ -40,13 +41,16 @@ def shares_in(text: str) -> Iterator[Mention]:
             yield Mention(*match.span(), *found)
 
 
-def _read(match: re.Match[str]) -> tuple[tuple[Figure, ...], Firmness] | None:
+def _read(match: re.Match[str]) -> tuple[tuple[Figure | Date, ...], Firmness] | None:
     if match["tenths"]:
         value = _value(match["tenths"]) * 10 + _value(match["hundredths"])
         return (_percent(value, 1 if value % 10 else 10),), Firmness.FIRM
     if match["half"]:
         is_share = match["half"] != "half" or match.string.startswith(" of ", match.end())
         return (_percent(Decimal(50), 25),), Firmness.LOOSE if is_share else Firmness.IDIOM
+    if match["over"]:  # Or a day of the year.
+        over, under = int(match["over"]), int(match["under"])
+        return (_percent(Decimal(100 * over) / under, 5), Date(0, over, under)), Firmness.FIRM
     if match["multiple"]:
         return (Figure(Decimal(_MULTIPLES[match["multiple"]]), Unit("times"), hedge="about"),), Firmness.IDIOM
     if part := match["part"] or match["count"] or match["some"]:
@@ -57,7 +61,8 @@ def _read(match: re.Match[str]) -> tuple[tuple[Figure, ...], Firmness] | None:
     hour = _value(match["hour"] or match["hour24"] or match["ji"])
     minute = 30 if match["han"] else _value(match["minute"] or match["minute24"] or match["fun"])
     noon = match["noon"] or {"前": "a", "後": "p"}.get(match["gozen"], "")
-    return _clock(int(hour), int(minute), noon), Firmness.FIRM
+    bare = (Figure(hour),) if match["ji"] and not (minute or noon) else ()  # The 9 of 9~17時.
+    return _clock(int(hour), int(minute), noon) + bare, Firmness.FIRM
 
 
 def _clock(hour: int, minute: int, noon: str) -> tuple[Figure, ...]:
