@@ -139,6 +139,12 @@ def test_every_bad_cell_is_named_before_any_call(batch, bedrock):
     assert result.exit_code == 2 and "Rows 3, 4: There is no desk" in result.stderr and not bedrock.asked
 
 
+def test_a_refused_run_leaves_the_last_report(batch):
+    batch("ferry")
+    assert batch("ferry", "--docs", "nowhere").exit_code == 2
+    assert statuses() == ["ready"]
+
+
 def test_a_dry_run_prints_briefs_and_warns_of_ddgs(batch, bedrock):
     result = batch(ferries(30), "--dry-run", "--search", "ddgs", "--length", "500")
     briefs = list(map(json.loads, result.stdout.splitlines()))

@@ -27,6 +27,7 @@ class Folder:
         self._lines = {entry.name: Line(entry) for entry in plan.entries}
         self._lock = threading.Lock()
         self._report_due = time.monotonic() + 30
+        self.has_news = False
         self.index = self._path / "index.html"
         try:
             self._path.mkdir(parents=True, exist_ok=True)
@@ -94,7 +95,7 @@ class Folder:
 
     def _enter(self, line: Line) -> None:
         with self._lock:
-            self._lines[line.entry.name] = line
+            self._lines[line.entry.name], self.has_news = line, True
             # So that a batch that is killed leaves a report too. A long sheet's is written less often.
             if time.monotonic() > self._report_due:
                 self._report_due = time.monotonic() + max(30, len(self._lines) / 100)

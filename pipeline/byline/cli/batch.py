@@ -10,7 +10,7 @@ import click
 from byline.cli.delivery import complain, emit
 from byline.cli.options import flags, typed
 from byline.config import load_settings
-from byline.errors import UsageError
+from byline.errors import BylineError, UsageError
 from byline.progress import dollars, one_line
 
 
@@ -48,8 +48,10 @@ def batch(sheet: Path, stack: str | None, **options: Any) -> None:
 
                 stopped = Runner(plan, settings, folder, tally).run()
     finally:
-        folder.close()
-        complain(f"{folder.summary} {dollars(tally.cost)} in this run. See {folder.index}")
+        # A refusal must not turn an earlier run's report into a list of pending rows.
+        if folder.has_news or not isinstance(sys.exception(), BylineError):
+            folder.close()
+            complain(f"{folder.summary} {dollars(tally.cost)} in this run. See {folder.index}")
     if stopped:
         complain(stopped)
     sys.exit(folder.exit_status)
