@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from importlib import import_module
+from types import ModuleType
 
 from byline.research.paragraphs import one_line, tidy, visible
 from byline.source import Source
@@ -41,8 +42,12 @@ class Document:
     content_type: str = ""
 
 
+def load_reader(kind: str) -> ModuleType:
+    return import_module(READERS[kind])
+
+
 def extract(document: Document, kind: str) -> Source:
-    reader = import_module(READERS[kind])
+    reader = load_reader(kind)
     with _parsing(kind):
         source: Source = reader.read(document)
     if not (text := tidy(source.text)):
@@ -53,7 +58,7 @@ def extract(document: Document, kind: str) -> Source:
 
 def extract_draft(document: Document, kind: str) -> str:
     """All that it says, as Markdown, with its citation marks and no paragraph wrapped."""
-    reader = import_module(READERS[kind])
+    reader = load_reader(kind)
     with _parsing(kind):
         text = visible(reader.draft(document)).strip()
     if not text:

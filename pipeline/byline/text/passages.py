@@ -10,8 +10,8 @@ from byline.text.terms import terms
 
 _Place = tuple[int, int]  # A page, and a position in it.
 
-_WHOLE_UP_TO = 600  # Tokens. A longer paragraph is cut between sentences,
-_PIECE = 250  # into pieces of about this many.
+_WHOLE_UP_TO = 300  # Tokens. A longer paragraph would crowd out the rest, so it is cut between sentences,
+_PIECE = 150  # into pieces of about this many.
 _HEADING = 25
 _HALVED_AFTER = 300  # Tokens from a match.
 _KANJI = re.compile(f"[{KANJI}]")

@@ -11,7 +11,7 @@ _WIDE_RUN = re.compile(f"[{UNSPACED}\u3000-\u303f\u30fb\uff01-\uff65\uac00-\ud7a
 
 
 def count_wide(text: str) -> int:
-    return sum(map(len, _WIDE_RUN.findall(text)))
+    return 0 if text.isascii() else sum(map(len, _WIDE_RUN.findall(text)))
 
 
 def count_tokens(text: str) -> int:
