@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ SMALLEST, LARGEST = 8_000, 40_000  # Bytes of text.
 SHALLOWEST, DEEPEST = 0.6, 0.9
 # Short enough that byline's check does not send a sentence back as copied.
 SENTENCE = {"words": range(12, 24), "characters": range(25, 70)}
+# FreshWiki lost the full stop wherever a footnote followed it. The plainest cases are put back.
+_LOST_STOP = re.compile(r"(?<=[a-z\d)])(?= (?:The|A|An|It|He|She|They|This|In|On|At|As|After|However,) )")
 
 
 @dataclass(frozen=True)
@@ -79,9 +82,9 @@ def _wikipedia(language: str, data: Path) -> Iterator[Page]:
     name = "wikipedia-events.jsonl" if language == "en" else "wikipedia-questions.jsonl"
     with (data / name).open(encoding="utf-8") as lines:
         for page in map(json.loads, lines):
-            text = page.get("text") or "\n".join(page["paragraphs"])
+            text = _LOST_STOP.sub(".", page["text"]) if language == "en" else "\n".join(page["paragraphs"])
             if page["lang"] == language and SMALLEST <= len(text.encode()) <= LARGEST:
-                yield Page(page["title"], [line for line in text.splitlines() if line.strip()])
+                yield Page(page["title"], [line.lstrip("# ") for line in text.splitlines() if line.strip()])
 
 
 def _plant(fact: str, page: Page, chance: random.Random) -> None:
