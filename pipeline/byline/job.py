@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, Literal
 
-from byline.article import Article, Problem, Status, Usage
+from byline.article import Article, Problem, Status, Usage, Verdict
 from byline.brief import Brief
 from byline.draft import Calculation, Draft
 from byline.source import Source
@@ -68,3 +68,4 @@ class Version:
     addresses: tuple[str, ...] = ()  # Those that the model may read.
     hits: tuple[str, ...] = ()  # Those that search returned.
     trace: tuple[Call, ...] = ()
+    first_verdicts: tuple[Verdict, ...] = ()  # Of the first draft's sentences, before any repair.

@@ -1,6 +1,7 @@
 """The flow: research, draft, check, repair. Given the same journal, it gives the same version."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from byline.article import Problem
 from byline.checks import Checker
@@ -30,8 +31,9 @@ def write_version(assignment: Assignment) -> Version:
         return edition(story, "unchecked", draft)
 
     check = _checker(story)
-    best = _repaired(story, check(draft), check)
-    return edition(story, best.status, best)
+    first = check(draft)
+    best = _repaired(story, first, check)
+    return replace(edition(story, best.status, best), first_verdicts=first.verdicts)
 
 
 def _checker(story: Story) -> Callable[[Draft], Proof]:

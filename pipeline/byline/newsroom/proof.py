@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from byline.article import DOUBTFUL, Claim, Problem, Status
+from byline.article import DOUBTFUL, Claim, Problem, Status, Verdict
 from byline.brief import Length
 from byline.checks import Report
 from byline.draft import Draft
@@ -17,6 +17,10 @@ class Proof:
     draft: Draft
     report: Report
     length: Length | None = None
+
+    @property
+    def verdicts(self) -> tuple[Verdict, ...]:
+        return tuple(claim.verdict for claim in self.report.claims)
 
     @property
     def doubtful(self) -> list[Claim]:
