@@ -50,6 +50,7 @@ def test_a_quotation_is_held_to_its_words_and_a_term_is_not(sentence, source, ex
             "コンピュータは来月から新しい工場でつくる。",
             "none",
         ),
+        ("この植物は夜にCO3を取り込む。", "夜になるとCO2を取り込む植物だ。", "soft"),
         ("佐藤社長は工場を建てる。", SHACHO, "soft"),
         ("工場は川崎市に建てる。", SHACHO, "soft"),
         ("新しい工場は横浜市に建つと山田氏は述べた。", SHACHO, "none"),

@@ -16,7 +16,7 @@ from byline.text.terms import STOP_WORDS
 _CAPITALISED = r"[A-ZÀ-ÖØ-Þ][0-9A-Za-zÀ-ÖØ-öø-ž]*(?:\.[A-Z](?![a-z]))*"
 _LATIN = re.compile(
     rf"(?<![0-9A-Za-zÀ-ž.])(?<!\w'){_CAPITALISED}"
-    rf"(?:(?:[ -]|\. (?<= [A-Z]\. )| of (?:the )?){_CAPITALISED}|-[0-9]+){{0,8}}"
+    rf"(?:(?:[ -]|\. (?:(?<= [A-Z]\. )|(?<=St\. ))| of (?:the )?){_CAPITALISED}|-[0-9]+){{0,8}}"
 )
 # Left to be compiled on first use, which an English article never comes to.
 _JAPANESE = (
@@ -30,6 +30,7 @@ _COMMON_NOUN = re.compile(
 )
 _BODY = re.compile("(?:大学|銀行|新聞|空港|[県市])$")
 _KATAKANA = re.compile(f"[{KATAKANA}]{{3,}}")
+_FIRST_WORD = re.compile(r"\S+ ?(?:of (?:the )?)?")
 _SPEAKS = re.compile(r"'s | (?:said|says|announced|told)\b")
 # A writer adds these from common knowledge, or they stand before a name without being part of it.
 _NO_NAMES = frozenset({*MONTHS, *WEEKDAYS, *STOP_WORDS}) | frozenset(
@@ -52,7 +53,7 @@ def names_in(statement: Statement) -> Iterator[Span]:
         start, end = match.span()
         opens = not count_wide(text) and text[:start].rstrip(" '(")[-1:] in ("", *':|.?!"“‘')
         if opens and not _is_name_by_itself(match, text):
-            start += len(match[0].partition(" ")[0]) + 1
+            start += len(match[0]) - len(_FIRST_WORD.sub("", match[0], 1))
         if start < end and start not in counted and _parts(text[start:end]):
             yield start, end
     if count_wide(text):
@@ -164,7 +165,8 @@ def _matters(start: int, end: int, statement: Statement) -> bool:
     text = statement.folded
     name = text[start:end]
     if count_wide(text):  # Japanese has SNS and IT for common nouns.
-        return not name.isupper() or bool(swapped(statement, start, end))
+        is_acronym = name.isupper() and name.isalpha()
+        return not is_acronym or bool(swapped(statement, start, end))
     if statement.coverage < _WELL_BORNE_OUT or _SPEAKS.match(text, end):
         return True
     if len(_parts(name)) > 1 or _PREPOSITION.search(text, max(start - 6, 0), start):

@@ -19,7 +19,7 @@ QUOTED = re.compile(
 _OMISSION = re.compile(r"\.\.\.|\. \. \.|…+|‥|\[[^\[\]]{0,60}\]|\((?:中?略|[^()]{1,10}[はがをにのも])\)")
 _SAYING = re.compile(
     r"(?i)\b(?:said|says?|saying|told|wrote|writes|added|stat(?:ed|ing)|declared|replied|warned|asked|tweeted"
-    r"|described|call(?:s|ed|ing) (?:it|him|her|them|th[ie]s?))\b"
+    r"|(?:describ|call)(?:e?s|ed|ing) (?:it|him|her|them|th[ie]s?))\b"
 )
 _SAID_AFTER = re.compile(
     r"(?:など)?と(?:[、も]|の)?[^「。、]{0,14}?"
