@@ -1,0 +1,157 @@
+"""Twenty briefs, half of them Japanese, against live Bedrock and search. It costs money.
+
+python benchmarks/live.py --budget USD
+
+The model, the search and the store are your own settings, from the environment and byline.toml.
+"Supported" is the verdict of byline's own rules and judge, not a reader's. Read one with `byline show`.
+"""
+
+import argparse
+import sys
+import time
+import tomllib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from typing import Any, get_args
+
+from byline.agent.parser import Fault
+from byline.article import Verdict
+from byline.batch.purse import Purse
+from byline.config import load_settings
+from byline.errors import FAILS_EVERY_JOB, BylineError, JobError
+from byline.job import Version
+from byline.jobs.finding import find_job, version_of
+from byline.jobs.office import Office
+from byline.progress import dollars
+
+BRIEFS = tomllib.loads(Path(__file__).with_name("live.toml").read_text("utf-8"))["briefs"]
+MOST_FOR_ONE = 1.0  # Dollars.
+REFUSALS = ("refusal", "guardrail", "declined")
+CORRECTIONS = [
+    *(f"protocol.{fault}" for fault in get_args(Fault)),
+    *("notes.needs_summary", "notes.unfinished", "notes.research_first"),
+]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`format_errors` counts the replies that were sent back for their form, or for skipping a step."""
+
+    version: Version
+    format_errors: int
+    seconds: float
+
+    @property
+    def failure(self) -> str:
+        article = self.version.article
+        return article.problems[0].kind if article.status == "failed" else ""
+
+    @property
+    def cost(self) -> float:
+        return self.version.article.usage.cost_usd or 0
+
+    @property
+    def meets_length(self) -> bool:
+        brief, actual = self.version.brief, self.version.article.length.actual
+        return bool(brief and brief.length.shortest <= actual <= brief.length.longest)
+
+    def __str__(self) -> str:
+        article = self.version.article
+        about = article.problems[0].message if self.failure else article.title
+        return f"{article.id}  {article.status:7}{dollars(self.cost):>8}{self.seconds:5.0f} s  {about}"
+
+
+def try_brief(office: Office, brief: dict[str, Any], budget: float) -> Trial:
+    """Raises what would fail every brief alike."""
+    options = {name: value for name, value in brief.items() if name != "topic"}
+    fixed = {"fresh": True, "pause": False, "check": "full", "max_cost": min(budget, MOST_FOR_ONE)}
+    settings, started = load_settings(options | fixed), time.monotonic()
+    try:
+        article = office.write(brief["topic"], settings)
+    except JobError as error:
+        if error.kind in FAILS_EVERY_JOB or not error.article:
+            raise
+        article = error.article
+    seconds, store = time.monotonic() - started, office.kit.store(settings)
+    version = version_of(store, find_job(store, article.id))
+    corrections = tuple(map(office.kit.templates(settings, article.language), CORRECTIONS))
+    sent_back = sum(turn.text.startswith(corrections) for turn in version.conversation if turn.role == "user")
+    return Trial(version, sent_back, seconds)
+
+
+def trials_within(budget: float) -> Iterator[Trial]:
+    """One at a time, so that no article waits for another, and a free search is not flooded."""
+    office, purse = Office(), Purse(budget)
+    for brief in BRIEFS:
+        if not purse.admit(MOST_FOR_ONE):
+            return
+        trial = try_brief(office, brief, budget)
+        purse.settle(trial.cost, None if trial.failure else trial.cost)
+        purse.spend(trial.version.article.usage)
+        yield trial
+
+
+def share_supported(verdicts: Iterable[Verdict]) -> str:
+    counts = Counter(verdict for verdict in verdicts if verdict != "no_claim")
+    supported, total = counts["supported"], counts.total()
+    return f"{supported} of {total} ({supported / total:.0%})" if total else "none"
+
+
+def figures(trials: Sequence[Trial]) -> dict[str, object]:
+    versions = [trial.version for trial in trials]
+    written = [trial for trial in trials if not trial.failure]
+    replies = sum(turn.role == "assistant" for version in versions for turn in version.conversation)
+    refusals = sum(trial.failure in REFUSALS for trial in trials)
+    return {
+        "Briefs run": len(trials),
+        "Ready": sum(version.article.status == "ready" for version in versions),
+        "Refusals": refusals,
+        "Other failures": len(trials) - len(written) - refusals,
+        "Replies with a format error": f"{sum(trial.format_errors for trial in trials)} of {replies}",
+        "Length met": f"{sum(trial.meets_length for trial in written)} of {len(written)}",
+        "Supported before repair": share_supported(v for each in versions for v in each.first_verdicts),
+        "Supported after repair": share_supported(
+            c.verdict for each in versions for c in each.article.claims
+        ),
+        "Dollars in all": dollars(sum(trial.cost for trial in trials)),
+        "Dollars an article, median": dollars(median(each.cost for each in written)) if written else "none",
+        "Seconds an article, median": f"{median(each.seconds for each in written):.1f}"
+        if written
+        else "none",
+    }
+
+
+def table(trials: Sequence[Trial]) -> str:
+    languages = ([each for each in trials if each.version.article.language == code] for code in ("en", "ja"))
+    columns = [*map(figures, languages), figures(trials)]
+    rows = [f"| {name} | {' | '.join(str(column[name]) for column in columns)} |" for name in columns[0]]
+    return "\n".join(["| | English | Japanese | All |", "|---|---|---|---|", *rows])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    rule = "no brief starts unless the rest of this would pay for the dearest so far"
+    parser.add_argument("--budget", type=float, required=True, metavar="USD", help=rule)
+    budget = parser.parse_args().budget
+    if not budget > 0:
+        parser.error("Give a --budget of more than 0 dollars.")
+
+    trials: list[Trial] = []
+    try:
+        for trial in trials_within(budget):
+            trials.append(trial)
+            print(trial, file=sys.stderr)
+    except BylineError as error:
+        sys.exit(f"Stopped. {error}")
+    finally:  # What was paid for is reported, even after Ctrl-C.
+        if trials:
+            print(table(trials))
+    if len(trials) < len(BRIEFS):
+        print(f"\nThe budget of ${budget:g} paid for {len(trials)} of the {len(BRIEFS)} briefs.")
+
+
+if __name__ == "__main__":
+    main()
