@@ -7,6 +7,7 @@ The model, the search and the store are your own settings, from the environment 
 """
 
 import argparse
+import re
 import sys
 import time
 import tomllib
@@ -15,9 +16,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
-from typing import Any, get_args
+from typing import Any
 
-from byline.agent.parser import Fault
+from byline.agent.parser import parse
 from byline.article import Verdict
 from byline.batch.purse import Purse
 from byline.config import load_settings
@@ -25,23 +26,18 @@ from byline.errors import FAILS_EVERY_JOB, BylineError, JobError
 from byline.job import Version
 from byline.jobs.finding import find_job, version_of
 from byline.jobs.office import Office
+from byline.newsroom.drafts import draft_in
 from byline.progress import dollars
 
 BRIEFS = tomllib.loads(Path(__file__).with_name("live.toml").read_text("utf-8"))["briefs"]
 MOST_FOR_ONE = 1.0  # Dollars.
 REFUSALS = ("refusal", "guardrail", "declined")
-CORRECTIONS = [
-    *(f"protocol.{fault}" for fault in get_args(Fault)),
-    *("notes.needs_summary", "notes.unfinished", "notes.research_first"),
-]
+WRITERS_OWN_TAGS = re.compile(r"<(?:replace|no[ _-]?more|cannot[ _-]?write)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Trial:
-    """`format_errors` counts the replies that were sent back for their form, or for skipping a step."""
-
     version: Version
-    format_errors: int
     seconds: float
 
     @property
@@ -76,10 +72,7 @@ def try_brief(office: Office, brief: dict[str, Any], budget: float) -> Trial:
             raise
         article = error.article
     seconds, store = time.monotonic() - started, office.kit.store(settings)
-    version = version_of(store, find_job(store, article.id))
-    corrections = tuple(map(office.kit.templates(settings, article.language), CORRECTIONS))
-    sent_back = sum(turn.text.startswith(corrections) for turn in version.conversation if turn.role == "user")
-    return Trial(version, sent_back, seconds)
+    return Trial(version_of(store, find_job(store, article.id)), seconds)
 
 
 def trials_within(budget: float) -> Iterator[Trial]:
@@ -94,6 +87,12 @@ def trials_within(budget: float) -> Iterator[Trial]:
         yield trial
 
 
+def is_malformed(reply: str) -> bool:
+    """Past what the parser forgives: it holds no action, no whole article, no repair and no refusal."""
+    parsed = parse(reply)
+    return not (parsed.actions or draft_in(parsed.answer, parsed.is_closed) or WRITERS_OWN_TAGS.search(reply))
+
+
 def share_supported(verdicts: Iterable[Verdict]) -> str:
     counts = Counter(verdict for verdict in verdicts if verdict != "no_claim")
     supported, total = counts["supported"], counts.total()
@@ -103,14 +102,14 @@ def share_supported(verdicts: Iterable[Verdict]) -> str:
 def figures(trials: Sequence[Trial]) -> dict[str, object]:
     versions = [trial.version for trial in trials]
     written = [trial for trial in trials if not trial.failure]
-    replies = sum(turn.role == "assistant" for version in versions for turn in version.conversation)
+    replies = [turn.text for each in versions for turn in each.conversation if turn.role == "assistant"]
     refusals = sum(trial.failure in REFUSALS for trial in trials)
     return {
         "Briefs run": len(trials),
         "Ready": sum(version.article.status == "ready" for version in versions),
         "Refusals": refusals,
         "Other failures": len(trials) - len(written) - refusals,
-        "Replies with a format error": f"{sum(trial.format_errors for trial in trials)} of {replies}",
+        "Replies with a format error": f"{sum(map(is_malformed, replies))} of {len(replies)}",
         "Length met": f"{sum(trial.meets_length for trial in written)} of {len(written)}",
         "Supported before repair": share_supported(v for each in versions for v in each.first_verdicts),
         "Supported after repair": share_supported(
