@@ -19,7 +19,7 @@ PAGES, PAGES_A_QUERY = 18, 5
 SMALLEST, LARGEST = 8_000, 40_000  # Bytes of text.
 SHALLOWEST, DEEPEST = 0.6, 0.9
 # Short enough that byline's check does not send a sentence back as copied.
-SENTENCE = {"words": range(12, 24), "characters": range(25, 70)}
+SENTENCE = {"words": range(12, 22), "characters": range(25, 70)}
 # FreshWiki lost the full stop wherever a footnote followed it. The plainest cases are put back.
 _LOST_STOP = re.compile(r"(?<=[a-z\d)])(?= (?:The|A|An|It|He|She|They|This|In|On|At|As|After|However,) )")
 
@@ -74,7 +74,9 @@ def story_for(language: str, data: Path, seed: int) -> Story:
             article.append((fact, page.title))
     facts = [fact for fact, _ in article]
     while sum(measure(text, length.unit) for text, _ in article) < length.target:
-        article.append(filler.pop())
+        text, title = filler.pop()
+        if title != article[-1][1]:  # Two from one page could be neighbours there, and so one long copy.
+            article.append((text, title))
     return Story(language, told["topic"], told["title"], length, pages, results, facts, article)
 
 
