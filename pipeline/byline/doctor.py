@@ -74,7 +74,7 @@ def _search(settings: Settings, kit: Kit) -> str:
     if not provider:
         return "Off."
     if not (hits := provider.search(Query("weather news", "en"))):
-        return f"{name} answered, but with no result for a common query. It may be blocking this machine."
+        return f"{name} answered, with no result for a common query. If articles find no source, try another."
     return f"{name} gave {len(hits)} results."
 
 

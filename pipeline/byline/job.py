@@ -68,4 +68,5 @@ class Version:
     addresses: tuple[str, ...] = ()  # Those that the model may read.
     hits: tuple[str, ...] = ()  # Those that search returned.
     trace: tuple[Call, ...] = ()
+    is_cut_short: bool = False  # An outage stopped its check or repair, so its journal is kept.
     first_verdicts: tuple[Verdict, ...] = ()  # Of the first draft's sentences, before any repair.

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from byline.article import Article, Measure
 from byline.checks import Checker
+from byline.config import load_settings
 from byline.draft import Calculation, Draft
 from byline.errors import JobError, UsageError
 from byline.events import Event
@@ -32,6 +33,8 @@ from byline.threads import side_by_side
 
 Given = str | PathLike[str] | Source
 
+_MODELS = ("model", "judge_model", "fallback_model", "price")
+
 
 def check_draft(
     text: str, given: Iterable[Given], job: str, settings: Settings, kit: Kit, worker: Worker
@@ -40,6 +43,7 @@ def check_draft(
     draft = _draft_in(text)
     if settings.checking == "off":
         raise UsageError("With --check off there is nothing to do. Choose rules or full.")
+    settings = _with_models_of(job, settings, kit) if job else settings
     sources, calculations, addresses = _of_job(job, settings, kit) if job else ({}, (), ())
     added = side_by_side(lambda each: _source(each, settings, kit), given)
     sources |= dict(enumerate(added, len(sources) + 1))
@@ -58,7 +62,7 @@ def check_draft(
         judge=judge_on(model, budget.judge_meter, kit.templates(settings, brief.language)),
         length=brief.length if settings.length else None,
         language=brief.language if settings.language else None,
-        may_copy=bool(job) and _is_digest(job, settings, kit),
+        may_copy=bool(job) and settings.is_extractive,
         today=brief.today,
         own_checks=kit.checks,
         unmarked_cites_all=True,
@@ -102,8 +106,10 @@ def _of_job(
     return dict(sorted(by_number.items())), version.calculations, version.addresses
 
 
-def _is_digest(id: str, settings: Settings, kit: Kit) -> bool:
-    return find_job(kit.store(settings), id).options.get("model") == "extractive"
+def _with_models_of(id: str, settings: Settings, kit: Kit) -> Settings:
+    """So that the job's sources go to no Region that its writer did not choose."""
+    options = find_job(kit.store(settings), id).options
+    return load_settings({name: options.get(name) for name in _MODELS} | settings.given)
 
 
 def _source(given: Given, settings: Settings, kit: Kit) -> Source:

@@ -1,6 +1,8 @@
 """`byline.Writer`: the writer as a LangChain Runnable."""
 
+import threading
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -20,10 +22,15 @@ from byline.newsroom.kit import Kit
 from byline.newsroom.worker import Worker
 from byline.notebook import progress_in_notebook
 from byline.render import format_for
+from byline.render.files import refuse_unwritable
 from byline.settings import Settings
 from byline.store import Busy
 
 Input = str | Mapping[str, Any] | BaseMessage | PromptValue
+
+_UNDER_WAY: dict[
+    threading.Event, threading.Event
+] = {}  # For each run: that it is over, and that it must stop.
 
 
 class Writer(Runnable[Input, Article]):
@@ -89,8 +96,10 @@ class Writer(Runnable[Input, Article]):
             settings = load_settings(self._options | checked(options) | checked(own))
             output = Path(settings.output) if settings.output else None
             format = format_for(output, settings.format)
-            article = _written(Office(self._kit, worker), topic, settings)
             if output:
+                refuse_unwritable(output)
+            article = _written(Office(self._kit, worker), topic, settings)
+            if output and article.status != "skipped":
                 article.save(output, format, settings.citations)
             return article
 
@@ -104,11 +113,22 @@ class Writer(Runnable[Input, Article]):
 
 
 def _written(office: Office, topic: str, settings: Settings) -> Article:
+    over = threading.Event()
+    _UNDER_WAY[over] = office.worker.stop
     try:
-        return office.write(topic, settings)
-    except Busy:
+        with suppress(Busy):
+            return office.write(topic, settings)
+        # A stream that was left holds its job until the call in flight is saved.
+        for other, stop in _UNDER_WAY.copy().items():
+            if stop.is_set() and not office.worker.stop.is_set():
+                other.wait()
+        with suppress(Busy):
+            return office.write(topic, settings)
         # The same brief twice in one batch asks for two articles.
         return office.write(topic, replace(settings, fresh=True))
+    finally:
+        del _UNDER_WAY[over]
+        over.set()
 
 
 def _topic_and_options(input: Input) -> tuple[Any, Mapping[str, Any]]:

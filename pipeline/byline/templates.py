@@ -10,7 +10,7 @@ from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 
-from jinja2 import StrictUndefined, Template, TemplateError
+from jinja2 import StrictUndefined, Template
 from jinja2.sandbox import SandboxedEnvironment
 
 from byline.errors import UsageError
@@ -55,7 +55,7 @@ class Templates:
         """`system` for system.en.md; `notes.repeated` for that key of notes.en.toml."""
         try:
             return _compiled(self._sources[name]).render(values).strip()
-        except TemplateError as error:
+        except Exception as error:
             known = ", ".join(values) or "none"
             raise UsageError(f"Mend the prompt {name!r}: {error}. Its variables: {known}.") from error
 

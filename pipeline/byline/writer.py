@@ -12,7 +12,7 @@ from byline.job import Version
 from byline.newsroom.assignment import Assignment
 from byline.newsroom.edition import edition
 from byline.newsroom.judging import judge_on
-from byline.newsroom.proof import Proof
+from byline.newsroom.proof import Proof, lacks
 from byline.newsroom.repair import Repair
 from byline.newsroom.reporter import Reporter
 from byline.newsroom.story import Story
@@ -40,7 +40,7 @@ def _checker(story: Story) -> Callable[[Draft], Proof]:
     """One checker serves every revision, and so judges only the sentences that changed."""
     brief, ledger = story.brief, story.ledger
     checker = Checker(
-        judge=judge_on(story.judge, story.budget.judge_meter, story.templates),
+        judge=judge_on(story.judge, story.budget.judge_meter, story.templates, story.note_fault),
         length=brief.length,
         language=brief.language,
         may_copy=story.settings.is_extractive,
@@ -52,7 +52,7 @@ def _checker(story: Story) -> Callable[[Draft], Proof]:
     def check(draft: Draft) -> Proof:
         story.listener(Event("check"))
         report = checker.check(draft, ledger.sources, ledger.calculations, ledger.addresses)
-        return Proof(draft, report, brief.length)
+        return Proof(draft, replace(report, problems=(*report.problems, *lacks(draft, report))), brief.length)
 
     return check
 
@@ -72,6 +72,7 @@ def _repaired(story: Story, proof: Proof, check: Callable[[Draft], Proof]) -> Pr
             revised = repair.ask()
         except JobError as error:
             story.remark(f"The revision failed. {error}")
+            story.note_fault(error)
             break
         if revised:
             proof = check(revised)

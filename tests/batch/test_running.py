@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from byline.testing import Refuse, search
+from byline.testing.judge import agreeable_judge
 from scenes import ASK, BAD, GOOD
 
 pytestmark = pytest.mark.usefixtures("news")
@@ -86,6 +87,17 @@ def test_a_row_revised_to_ready_leaves_the_review_folder(batch, bedrock, cli):
     assert Path("out/boat.md").exists() and not Path("out/review/boat.md").exists()
 
 
+def test_a_file_follows_its_row_and_an_edit_is_never_lost(batch):
+    sheet = "id,topic\nboat,ferry\n"
+    batch(sheet)
+    batch(sheet, "--citations", "none")
+    assert "[1]" not in Path("out/boat.md").read_text()
+    Path("out/boat.md").write_text("An editor's work.")
+    batch(sheet, "--effort", "low")
+    assert Path("out/boat.edited-1.md").read_text() == "An editor's work."
+    assert "[1]" in Path("out/boat.md").read_text() and "edited-1" in report()[0]["problems"]
+
+
 def test_rows_run_side_by_side(batch, bedrock):
     everyone = threading.Barrier(4, timeout=20)
     bedrock.otherwise = lambda asked: (everyone.wait(), reporter(asked))[1]
@@ -122,6 +134,8 @@ def test_a_judge_that_is_denied_stops_the_batch(batch, bedrock):
     bedrock.judge = Refuse("AccessDeniedException", "No.")
     batch(ferries(6), "--concurrency", 1)
     assert statuses() == ["review"] * 3 + ["pending"] * 3
+    bedrock.judge = lambda asked: agreeable_judge(asked.message)
+    assert batch(ferries(6)).exit_code == 0 and len(bedrock.asked) == 12
 
 
 def test_the_budget_is_kept_and_the_same_command_goes_on(batch):

@@ -58,6 +58,28 @@ def test_resume_uses_the_options_that_the_job_began_with(bedrock, cli, stopped):
     assert cli("resume", id).exit_code == 0 and len(bedrock.asked) == 2
 
 
+def test_resume_keeps_a_pause_and_write_may_drop_it(bedrock, cli, stopped):
+    id = stopped(pause=True)
+    bedrock.script(GOOD)
+    assert cli("resume", id).exit_code == 4
+    stopped(pause=True, style="dry")
+    bedrock.script(GOOD)
+    assert byline.write("ferry", style="dry").status == "ready"
+
+
+def test_a_refused_command_leaves_the_journal(cli, stopped, store, tmp_path):
+    id = stopped()
+    (tmp_path / "system.en.md").write_text("New rules.")
+    assert cli("resume", id, "--prompts", tmp_path, "--search", "none").exit_code == 2
+    assert store.entries(id)
+
+
+def test_a_jobs_sources_are_checked_under_its_own_prefix(bedrock):
+    bedrock.script(ASK, GOOD)
+    byline.check(SEATS, job=byline.write("ferry", model="jp.anthropic.claude-sonnet-5-5").id)
+    assert [asked.model for asked in bedrock.judged] == ["jp.anthropic.claude-haiku-5-5"] * 2
+
+
 def test_what_the_clock_decided_is_replayed(bedrock, store):
     stop = threading.Event()
     bedrock.script(Say(ASK, delay=0.4), GOOD)

@@ -24,10 +24,31 @@ def test_a_revision_goes_on_from_the_conversation_and_keeps_every_version(bedroc
 
 
 def test_an_instruction_names_sources_by_the_articles_numbers(bedrock):
+    typed = "Keep [1], sources 1-2, source #1 and #2, 出典2と1, 1番の出典 and source 1, 2 paragraphs."
+    meant = "Keep [2], sources 2, 1, source #2 and #1, 出典1と2, 2番の出典 and source 2, 2 paragraphs."
     bedrock.script(ASK, answer(TITLE, f"{PRICE} {SEATS}"), GOOD)
     writer = byline.Writer()
-    writer.revise(writer.invoke("ferry"), "Keep [1], source 1 and 出典2, in 2 paragraphs.")
-    assert "Keep [2], source 2 and 出典1, in 2 paragraphs." in bedrock.asked[2].message
+    writer.revise(writer.invoke("ferry"), typed)
+    assert meant in bedrock.asked[2].message
+
+
+@pytest.mark.parametrize(
+    "instruction, target, language",
+    [
+        ("Cut it to 300 words, and lead with the cost.", 300, "en"),
+        ("No more than 300 words.", 300, "en"),
+        ("Add about 100 words on the cost.", 800, "en"),
+        ("費用の話を200字ほど足して。リードを100字程度に。", 800, "en"),
+        ("Drop the source written in Japanese.", 800, "en"),
+        ("Translate it into Japanese.", 1500, "ja"),
+        ("日本語に翻訳して、600字にして", 600, "ja"),
+    ],
+)
+def test_an_instruction_changes_the_brief_only_when_it_means_to(bedrock, instruction, target, language):
+    bedrock.script(ASK, GOOD, GOOD)
+    writer = byline.Writer(check="off")
+    article = writer.revise(writer.invoke("ferry"), instruction)
+    assert (article.length.target, article.language) == (target, language)
 
 
 def test_shorter_does_not_get_the_old_length_asked_back(bedrock):

@@ -116,6 +116,9 @@ def test_a_last_call_that_gives_no_article_fails_the_job(bedrock, news):
     [
         "<Cannot Write>The sources are about something else.</Cannot Write>",
         answer("Sorry", "I'm sorry, but I cannot write this article."),
+        answer("Sorry", "I cannot write this, as the sources [1][2] are about a ferry."),
+        answer("Ferry", "The sources do not contain enough information to write this article."),
+        answer("フェリー", "該当する情報は見つかりませんでした。"),
         answer("お詫び", "申し訳ありませんが、記事を作成できません。"),
     ],
 )
@@ -124,8 +127,16 @@ def test_a_notice_is_never_an_article(bedrock, reply):
     assert failure(check="off").kind == "declined"
 
 
-def test_a_fragment_is_never_an_article(bedrock):
-    bedrock.script(ASK, "<Summary>S [1].</Summary><Final Answer><title>T</title><body>The Petrel", GOOD)
+def test_an_article_that_cites_nothing_is_never_ready(bedrock):
+    bedrock.script(ASK, answer("Ferry", "There is little to say."))
+    assert byline.write("ferry", check="rules", max_revisions=0).status == "review"
+
+
+@pytest.mark.parametrize(
+    "end", ["The Petrel", "It sails [1]. The Petrel</Final Answer>", "...</body>", "# Ferry</body>"]
+)
+def test_a_fragment_is_never_an_article(bedrock, end):
+    bedrock.script(ASK, f"<Summary>S [1].</Summary><Final Answer><title>T</title><body>{end}", GOOD)
     assert byline.write("ferry", check="off").body == f"{SEATS} {PRICE}"
 
 
@@ -140,6 +151,11 @@ def test_search_that_is_down_fails_the_job_at_once(bedrock, news):
     bedrock.otherwise = ASK
     assert failure().kind == "search"
     assert len(bedrock.asked) == 1
+
+
+def test_a_given_page_that_cannot_be_read_is_noted(bedrock, news):
+    bedrock.script(ASK, GOOD)
+    assert "HTTP 404" in byline.write("ferry", url=f"{news.url}/gone").problems[0].message
 
 
 def test_prompts_can_be_replaced(bedrock, tmp_path):

@@ -71,6 +71,17 @@ def test_a_revision_never_makes_things_worse(bedrock, worse):
     assert (article.status, article.body) == ("review", first)
 
 
+def test_a_draft_that_is_short_already_is_not_cut_to_a_stub(bedrock):
+    first = f"{SEATS} {CROSSING} {PRICE} {INVENTED}"
+    bedrock.script(ASK, answer(TITLE, first), answer(TITLE, SEATS))
+    assert byline.write("ferry", length=35, max_revisions=1, check="rules").body == first
+
+
+def test_a_missing_title_is_asked_for(bedrock):
+    bedrock.script(ASK, answer("", SEATS), replace(1, TITLE))
+    assert byline.write("ferry").title == TITLE
+
+
 def test_a_revision_that_fails_keeps_the_draft(bedrock):
     bedrock.script(ASK, BAD, Refuse("ValidationException", "No."))
     article = byline.write("ferry")

@@ -1,4 +1,5 @@
 import asyncio
+import os
 import threading
 
 import pytest
@@ -9,7 +10,8 @@ from langchain_core.prompts import PromptTemplate
 from langchain_core.retrievers import BaseRetriever
 
 import byline
-from byline.testing import Break, action, answer, plain_reporter
+from byline.store import open_store
+from byline.testing import Break, Say, action, answer, plain_reporter
 from scenes import ASK, BAD, GOOD, PRICE, SEATS, TITLE, replace
 
 pytestmark = pytest.mark.usefixtures("news")
@@ -53,6 +55,16 @@ def test_text_streams_and_is_withdrawn_when_retried_or_revised(bedrock):
     assert kinds.index("search") < kinds.index("page") < kinds.index("text") < kinds.index("check")
     assert kinds.count("withdraw") == 2 and kinds.count("text") > 3
     assert standing_text(events) == article.body == f"{SEATS} {PRICE}"
+
+
+def test_a_stream_that_was_left_is_resumed_by_the_next_call(bedrock, news):
+    bedrock.script(ASK, Say(GOOD, delay=0.3))
+    writer = byline.Writer()
+    for event in writer.stream("ferry"):
+        if event.kind == "page":
+            break
+    assert writer.invoke("ferry").status == "ready"
+    assert (len(bedrock.asked), news.searches) == (2, ["ferry"])
 
 
 def test_it_works_inside_a_running_event_loop(bedrock):
@@ -111,6 +123,7 @@ def test_a_retriever_answers_search_and_keeps_the_web_out(bedrock, news, monkeyp
     article = byline.Writer(tools=[Archive()]).invoke("ferry")
     assert article.status == "ready" and not news.searches
     assert "fleet.txt" in article.render() and "/srv" not in article.render()
+    assert open_store(os.environ["BYLINE_STORE"]).job(article.id).options["search"] == "none"
 
 
 def test_output_saves_the_article(bedrock, tmp_path):

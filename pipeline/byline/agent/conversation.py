@@ -30,9 +30,14 @@ class Conversation:
         turns = [*self.turns, Turn("user", message)]
         may_stop, doublings = self._may_stop, 0
         while True:
-            stops = [STOP, *self.also_stop_at] if may_stop else self.also_stop_at
             reply = self._meter.ask(
-                self._model, self._system, turns, room=self._room, stops=stops, callbacks=callbacks
+                self._model,
+                self._system,
+                turns,
+                room=self._room,
+                stops=[STOP] if may_stop else [],
+                also_stop_at=self.also_stop_at,
+                callbacks=callbacks,
             )
             parsed = parse(reply.text)
             is_whole = parsed.actions or ends_in_closing_tag(reply.text)

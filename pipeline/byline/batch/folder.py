@@ -8,14 +8,14 @@ from datetime import datetime
 from pathlib import Path
 
 from byline.article import Article, Problem
+from byline.batch.files import Files
 from byline.batch.plan import Entry, Plan
 from byline.batch.report import Line, index_page, report_table
 from byline.errors import UsageError
-from byline.render import format_for, to_bytes, write_file
+from byline.render import format_for, write_file
 from byline.settings import Settings
 
 REVIEW = "review"
-_CLOCK_TICK = 0.02  # Seconds by which a file's time may lag.
 
 
 class Folder:
@@ -23,7 +23,8 @@ class Folder:
 
     def __init__(self, plan: Plan, settings: Settings) -> None:
         self._plan, self._path = plan, Path(settings.output)
-        self._format, self._citations = format_for(None, settings.format), settings.citations
+        self._format = format_for(None, settings.format)
+        self._files = Files(self._path, self._format, settings.citations)
         self._lines = {entry.name: Line(entry) for entry in plan.entries}
         self._lock = threading.Lock()
         self._report_due = time.monotonic() + 30
@@ -40,12 +41,11 @@ class Folder:
         name = f"{entry.name}.{self._format}"
         here, there = (f"{REVIEW}/{name}", name) if article.status == "review" else (name, f"{REVIEW}/{name}")
         has_file = article.status not in ("failed", "skipped")
-        # The file of a reused article may hold an editor's changes by now.
-        if has_file and not (reused_from and self._is_newer(here, reused_from)):
-            (self._path / here).parent.mkdir(exist_ok=True)
-            write_file(self._path / here, to_bytes(article, self._format, self._citations))
-            if not (reused_from and self._is_newer(there, reused_from)):
-                (self._path / there).unlink(missing_ok=True)
+        problems = article.problems
+        if has_file:
+            if aside := self._files.put(here, article):
+                problems = (*problems, Problem("note", f"The file as you had edited it is now {aside}."))
+            self._files.remove(there)
         self._enter(
             Line(
                 entry,
@@ -54,7 +54,7 @@ class Folder:
                 article.title,
                 here if has_file else "",
                 article.length.actual,
-                article.problems,
+                problems,
                 article.usage,
                 reused_from,
             )
@@ -88,10 +88,6 @@ class Folder:
         statuses = {line.status for line in self._lines.values()}
         order = (("failed", 1), ("pending", 4), ("paused", 4), ("review", 3))
         return next((code for status, code in order if status in statuses), 0)
-
-    def _is_newer(self, name: str, moment: datetime) -> bool:
-        path = self._path / name
-        return path.is_file() and path.stat().st_mtime >= moment.timestamp() - _CLOCK_TICK
 
     def _enter(self, line: Line) -> None:
         with self._lock:

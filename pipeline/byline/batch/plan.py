@@ -75,6 +75,8 @@ def plan_for(path: Path, options: Mapping[str, Any]) -> Plan:
         try:
             if key not in loaded:
                 loaded[key] = load_settings({**options, **row.options})
+            if loaded[key].searching == "none" and not (loaded[key].docs or loaded[key].url):
+                raise UsageError("With --search none there is nothing to research. Give a url, or --docs.")
             entries.append(Entry(row, loaded[key], brief_for(row.topic, loaded[key], today), name))
         except UsageError as error:
             faults[str(error)].append(str(row.number))

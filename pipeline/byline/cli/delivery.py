@@ -1,6 +1,5 @@
 """The article goes to standard output or a file; problems and cost go to standard error."""
 
-import os
 import sys
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from byline.article import Article
 from byline.errors import UsageError
 from byline.progress import bill, one_line, printable
 from byline.render import format_for, is_binary, to_bytes, write_file
+from byline.render.files import refuse_unwritable
 from byline.settings import Settings
 
 EXIT_STATUS = {"ready": 0, "unchecked": 0, "failed": 1, "review": 3, "paused": 4, "skipped": 5}
@@ -33,7 +33,7 @@ class Delivery:
         self._path = Path(settings.output) if settings.output and Path(settings.output).name != "-" else None
         self._format, self._citations = format_for(self._path, settings.format), settings.citations
         if self._path:
-            _refuse_unwritable(self._path)
+            refuse_unwritable(self._path)
         elif is_binary(self._format) and sys.stdout.isatty():
             raise UsageError(f"A {self._format} file is not text. Add --output article.{self._format}.")
 
@@ -65,11 +65,3 @@ class Delivery:
             stored = "" if article.id.startswith("check-") else f" `byline show {article.id}` gives it again."
             raise UsageError(f"{error}{stored}") from error
         return complain(f"Saved {self._path}")
-
-
-def _refuse_unwritable(path: Path) -> None:
-    nearest = next(each for each in (path, *path.parents) if os.path.exists(each))  # noqa: PTH110
-    if path.is_dir():
-        raise UsageError(f"--output {path} is a folder. Name a file in it, such as article.md.")
-    if not os.access(nearest, os.W_OK) or not (nearest == path or nearest.is_dir()):
-        raise UsageError(f"Cannot write {path}. Choose another --output.")

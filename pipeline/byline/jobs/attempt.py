@@ -30,32 +30,29 @@ class Attempt:
 
     def run(self, job: Job, today: date | None = None) -> Article:
         """Raises the JobError of a failure, with its article, once that is stored."""
-        held, settings = self._held, self._settings
+        settings = self._settings
         goes_on = job.instruction or job.status == "paused"
         earlier = self._store.version(job.id, job.versions) if goes_on else None
-        fingerprint = self._kit.fingerprint(settings, self._brief(job, earlier).language)
-        journal = self._journal(job, fingerprint)
-        job = replace(
-            job,
-            status=job.status if earlier else "pending",
-            options=stored_options(settings),
-            updated=datetime.now(UTC),
-            today=job.today if len(journal) else today or today_in(settings.timezone),
-            fingerprint=fingerprint,
-            entries=len(journal),
-            tries=job.tries + 1 if len(journal) == job.entries else 1,
-        )
-        brief = self._brief(job, earlier)
+        job, brief = replace(job, options=stored_options(settings, self._kit)), self._brief(job, earlier)
         try:
+            self._kit.try_out(settings, brief)  # A wrong call changes nothing in the store.
+            fingerprint = self._kit.fingerprint(settings, brief.language)
+            journal = self._journal(job, fingerprint)
+            job = replace(
+                job if earlier else replace(job, status="pending", updated=datetime.now(UTC)),
+                today=job.today if len(journal) else today or today_in(settings.timezone),
+                fingerprint=fingerprint,
+                entries=len(journal),
+                tries=job.tries + 1 if len(journal) == job.entries else 1,
+            )
             self._refuse_if_stuck(job)
-            self._kit.try_out(settings, brief)  # A wrong call leaves no job behind.
-            held.save(job)
+            self._held.save(job)
             self._worker.listener(Event("job", job.id))
-            version = write_version(self._assignment(job, brief, journal, earlier))
+            version = write_version(self._assignment(job, self._brief(job, earlier), journal, earlier))
         except JobError as error:
             version = Version(article=failed_article(job.id, brief, settings, error), brief=brief)
         if version.article.status == "failed":
-            raise self._fail(job, version, is_later_version=bool(earlier))
+            raise self._fail(job, version, is_later_version=bool(earlier) or job.status == "review")
         return self._finish(job, version)
 
     def _brief(self, job: Job, earlier: Version | None) -> Brief:
@@ -108,7 +105,8 @@ class Attempt:
         self._held.save(
             replace(_as_of(job, article), versions=job.versions + 1, instruction="", length="", tries=0)
         )
-        self._held.clear_journal()
+        if not version.is_cut_short:
+            self._held.clear_journal()
         return article
 
     def _fail(self, job: Job, version: Version, is_later_version: bool) -> JobError:

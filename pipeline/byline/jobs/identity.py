@@ -11,14 +11,20 @@ from byline.settings import OPTIONS, Settings
 
 def job_id(topic: str, settings: Settings, kit: Kit, scope: str = "") -> str:
     """Only what the user set counts, as typed, so that neither an upgrade nor a new day changes it."""
-    shaping = {name: value for name, value in stored_options(settings).items() if OPTIONS[name].shapes}
+    shaping = {name: value for name, value in _typed(settings).items() if OPTIONS[name].shapes}
     documents = kit.library(settings).digest if settings.docs else ""
     identity = json.dumps([topic.strip(), shaping, documents, scope], sort_keys=True)
     return hashlib.sha256(identity.encode()).hexdigest()[:12]
 
 
-def stored_options(settings: Settings) -> dict[str, Any]:
-    """Those that `resume` and `revise` go on with. A desk is stored as the options that it gave."""
+def stored_options(settings: Settings, kit: Kit) -> dict[str, Any]:
+    """Those that `resume` and `revise` go on with, perhaps without the retriever that kept the web out."""
+    web = {"search": "none"} if kit.search_name(settings) != settings.searching else {}
+    return _typed(settings) | web | ({"pause": True} if settings.pause else {})
+
+
+def _typed(settings: Settings) -> dict[str, Any]:
+    """A desk counts as the options that it gave."""
     return {
         name: name_of(value) if OPTIONS[name].kind == "model" else value
         for name, value in settings.given.items()

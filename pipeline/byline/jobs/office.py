@@ -88,19 +88,25 @@ class Office:
             return None
         if job.status == "paused" and not settings.pause:
             return None
-        return Result(version_of(self.kit.store(settings), job).article, job.updated)
+        version = version_of(self.kit.store(settings), job)
+        # Under other prompts its journal could not be replayed, and a finished job stays finished.
+        can_replay = job.fingerprint == self.kit.fingerprint(settings, version.article.language)
+        if version.is_cut_short and can_replay and not job.instruction:
+            return None
+        return Result(version.article, job.updated)
 
     def _go_on(self, id: str, options: Mapping[str, Any], instruction: str, is_revision: bool) -> Article:
         store = self.kit.store(load_settings(options))
         with store.hold(find_job(store, id).id, self.worker.deadline) as held:
             job = held.job or find_job(store, id)
-            has_work = job.instruction or job.status in ("pending", "failed", "paused")
+            settings = load_settings({**job.options, **options})
             if instruction:
                 _refuse_instruction(job, is_revision)
-            elif not has_work:
+            elif not job.instruction and (
+                done := self._stored(job, replace(settings, fresh=False, pause=False))
+            ):
                 self.worker.listener(Event("note", f"Job {job.id} is finished. Here it is again."))
-                return version_of(store, job).article
-            settings = load_settings({**job.options, **options})
+                return done.article
             if instruction and instruction != job.instruction:
                 held.clear_journal()
                 # A Writer passes its length every time, and that must not undo "shorter".

@@ -33,18 +33,26 @@ class Meter:
         *,
         room: int,
         stops: Sequence[str] = (),
+        also_stop_at: Sequence[str] = (),
         purpose: str = "reply",
         callbacks: Callbacks = None,
         cache: bool = True,
     ) -> Reply:
         # Keyed by all that was asked, so that a saved reply can never answer another question.
+        # A pause is left out: it changes where a reply ends, and not what it says.
         asked = json.dumps([system, [turn.text for turn in turns], room, stops])
         key = f"{purpose}/{len(turns)}/{hashlib.sha256(asked.encode()).hexdigest()[:16]}"
         reply = self._journal.once(
             key,
             Reply,
             lambda: model.ask(
-                system, turns, room=room, stops=stops, caller=self.caller, callbacks=callbacks, cache=cache
+                system,
+                turns,
+                room=room,
+                stops=[*stops, *also_stop_at],
+                caller=self.caller,
+                callbacks=callbacks,
+                cache=cache,
             ),
         )
         if key not in self._counted:

@@ -6,11 +6,11 @@ from dataclasses import replace
 from datetime import UTC, date, datetime
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from byline.brief import Brief
+from byline.brief import Brief, Length
 from byline.errors import UsageError
 from byline.settings import Settings
 from byline.source import is_web, site_of
-from byline.text.languages import language_asked, language_for, parse_language
+from byline.text.languages import language_for, parse_language, translation_asked
 from byline.text.lengths import default_length, length_in_topic, parse_length
 from byline.text.since import parse_since
 from byline.text.sites import parse_site
@@ -24,7 +24,15 @@ _RECENT = re.compile(
 )
 _RESIZE = re.compile(
     r"\b(?:short|long|brief|trim|cut|tight|condens|expand|lengthen|half|halve|double|add|drop|remov|delet)"
-    r"|短|長く|簡潔|詳しく|削|縮め|増や|減ら|半分|追加|加え",
+    r"|短|長く|簡潔|詳しく|削|縮め|増や|減ら|半分|追加|加え|足し",
+    re.IGNORECASE,
+)
+_CLAUSES = re.compile(r"[.,;] | and (?!\d)|[。、\n]")
+# "Add 100 words" and リードを100字に do not give the article's length.
+_OF_A_PART = re.compile(
+    r"\b(?:add|by|another|extra|more|fewer|lead|intro\w*|paragraphs?|sections?|sentences?|title|headline|quote)\b"
+    r"(?<!no more)(?<!or more)(?<!or fewer)|\b(?:cut|trim|drop|remove) (?:about |around )?\d"
+    r"|足[しす]|追加|加[え筆]|字(?:ほど|程度|[くぐ]らい)?(?:削|増|減)|リード|前文|段落|見出し|タイトル",
     re.IGNORECASE,
 )
 
@@ -76,9 +84,13 @@ def brief_for(topic: str, settings: Settings, today: date) -> Brief:
 
 def amended(brief: Brief, instruction: str, typed_length: str, today: date) -> Brief:
     """An editor who asks for "shorter" must not have the check ask for the old length back."""
-    language = language_asked(instruction) or brief.language
+    language = translation_asked(instruction) or brief.language
     length = brief.length if language == brief.language else default_length(language)
     if _RESIZE.search(instruction):
         length = replace(length, asked=False)
-    asked = parse_length(typed_length, language) if typed_length else length_in_topic(instruction, language)
+    if typed_length:
+        asked: Length | None = parse_length(typed_length, language)
+    else:
+        clauses = (each for each in _CLAUSES.split(instruction) if not _OF_A_PART.search(each))
+        asked = length_in_topic(". ".join(clauses), language)
     return replace(brief, language=language, length=asked or length, today=today)

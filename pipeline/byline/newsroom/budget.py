@@ -12,6 +12,7 @@ from byline.store.journal import Journal
 
 _RESEARCH_SHARE = 0.6  # The rest is for writing and checking.
 _ORDINARY_TOKENS = 3000
+_DAY = 86_400
 
 
 def seconds_for(settings: Settings, length: Length) -> float:
@@ -65,4 +66,4 @@ class Budget:
     def _time_left(self) -> float:
         # A reply under way is being paid for, and may be the article. It gets some grace.
         grace = max(15, self._seconds / 4)
-        return min(self._seconds + grace - self._elapsed, self._worker.time_left())
+        return min(self._seconds + grace - self._elapsed, self._worker.time_left(), _DAY)

@@ -4,6 +4,7 @@ import re
 
 from byline.draft import Draft
 from byline.text.citations import cited, renumber, without_citations
+from byline.text.passages import is_sentence
 
 _TITLE = re.compile(r"<(?:title|headline)>([^<]{0,600})(?:</(?:title|headline)>)?", re.IGNORECASE)
 _HEADING = re.compile(r"\A\s*(?:# +|(?:\*\*)?(?:title|タイトル|見出し)[:：])(.+)", re.IGNORECASE)
@@ -17,6 +18,21 @@ _OWN_LIST = re.compile(
 _LISTED = re.compile(r"[-*・] ?|\[?\d{1,3}[\].)]|https?://")
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&amp;": "&"}
 _ENTITY = re.compile("|".join(_ENTITIES))
+_PROSE = re.compile(r"^(?!#).*[^\W\d_]", re.MULTILINE)
+
+_LONGEST_NOTICE = 1000
+_REFUSAL = re.compile(
+    r"(?:Unfortunately, )?I(?:['’]m| am) (?:sorry|unable|not able)|(?:Unfortunately, )?I (?:apologi[sz]e"
+    r"|(?:can(?:not|['’]t)|could(?: not|n['’]t)) (?:write|find|produce|help))|申し訳"
+)
+_EXCUSE = re.compile(
+    r"\bI (?:can(?:not|['’]t)|could(?: not|n['’]t)|was unable)|\bno changes? (?:is |are )?(?:needed|required)"
+    r"|(?:not (?:\w+ )?enough|insufficient|no (?:relevant|reliable)) (?:information|sources|material)"
+    r"|\b(?:sources|results|passages) (?:do not|don['’]t) (?:contain|cover|mention|provide)"
+    r"|(?:執筆|作成|回答|お答え|お手伝い|書くこと)[がは]?でき(?:ません|かね)|書けません|見つかりません"
+    r"|情報が(?:不足して(?:います|おり)|ありません)|(?:修正|変更)(?:は不要|の必要はありません)",
+    re.IGNORECASE,
+)
 
 
 def draft_in(answer: str, is_closed: bool) -> Draft | None:
@@ -29,7 +45,8 @@ def draft_in(answer: str, is_closed: bool) -> Draft | None:
     if not title and (title := _TITLE.search(body) or _HEADING.match(body)):
         body = body[: title.start()] + body[title.end() :]
     body = tidy(_without_source_list(_WRAPPING.sub("\n\n", body)))
-    return Draft(tidy_title(title[1]) if title else "", body) if body else None
+    is_cut = opens and not closes and not is_sentence(without_citations(body))
+    return Draft(tidy_title(title[1]) if title else "", body) if _PROSE.search(body) and not is_cut else None
 
 
 def tidy(text: str) -> str:
@@ -42,15 +59,11 @@ def tidy_title(text: str) -> str:
     return " ".join(without_citations(tidy(text)).split()).strip("#* ")
 
 
-def is_apology(draft: Draft) -> bool:
-    """A model's note that it cannot write, in the place of an article."""
-    return not cited(draft.body) and len(draft.body) < 1000 and bool(_APOLOGY.search(draft.body[:300]))
-
-
-_APOLOGY = re.compile(
-    r"\bI(?:'m| am) (?:sorry|unable|not able)|\bI (?:apologi[sz]e|can(?:not|'t|’t)|could(?: not|n't))"
-    r"|申し訳|(?:執筆|作成|回答|お答え|お手伝い|書くこと)[がは]?でき(?:ません|かね)|書けません"
-)
+def is_notice(draft: Draft) -> bool:
+    """A model's word on why it has not written, in the place of an article."""
+    if len(draft.body) > _LONGEST_NOTICE:
+        return False
+    return bool(_REFUSAL.match(draft.body) or (not cited(draft.body) and _EXCUSE.search(draft.body)))
 
 
 def _without_source_list(body: str) -> str:

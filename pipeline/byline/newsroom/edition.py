@@ -65,6 +65,7 @@ def edition(
         addresses=tuple(sorted(ledger.addresses)),
         hits=tuple(dict.fromkeys(hits)),
         trace=tuple(trace),
+        is_cut_short=story.is_cut_short and status == "review",
     )
 
 

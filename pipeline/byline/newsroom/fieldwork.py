@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from dataclasses import replace
 
 from langchain_core.tools import BaseTool, StructuredTool
@@ -16,6 +16,7 @@ from byline.article import Step
 from byline.events import Event, Listener
 from byline.job import Call
 from byline.newsroom.assignment import Assignment
+from byline.newsroom.budget import seconds_for
 from byline.research.calculator import calculate
 from byline.research.extraction import load_reader
 from byline.research.findings import Findings
@@ -44,6 +45,7 @@ class Fieldwork:
         self._trace, self._listener = trace, listener
         self._templates = templates = kit.templates(settings, brief.language)
         self._users_tools = {tool.name.lower() for tool in kit.tools}
+        self._patience = min(seconds_for(settings, brief.length), 3600)  # For a tool of the user's.
         self._turn, self._thought, self._left_out = 0, "", False
         self._done: set[tuple[str, str]] = set()
 
@@ -165,7 +167,10 @@ class Fieldwork:
 
     def _users_tool(self, action: Action, run: Callable[[], object]) -> Findings:
         self._listener(Event("tool", f"{action.tool} {action.input}".strip()))
-        started, result = time.monotonic(), run()
+        started, call = time.monotonic(), in_background(run)
+        if not wait([call], self._patience).done:
+            return self._as_findings(NotDone(self._templates("agent.timed_out", seconds=self._patience)))
+        result = call.result()
         if isinstance(result, Exception):
             return self._as_findings(result)
         sources = [

@@ -8,14 +8,19 @@ from byline.article import Claim, Step
 from byline.job import Version
 from byline.research.reading import NUMBER
 from byline.text.citations import cited, renumber
+from byline.text.scripts import KANJI, KATAKANA
 
 Numbering = Mapping[int, int]
 
+_N = r"#?\d{1,3}(?:[-–〜]\d{1,3})?(?![\d%])"
 _NAMED = re.compile(
-    r"(?:\b(?:sources?|references?|citations?|footnotes?)|出典|資料|ソース|情報源) ?(?:#|no\. ?)?"
-    r"\d{1,3}(?!\d)(?:(?:,? (?:and|or) |, |[と、・や])\d{1,3}(?![\d%]))*",
+    rf"\b(?:source|reference|citation|footnote)s {_N}(?:(?:,? (?:and|or) |, ){_N})*"
+    rf"|\b(?:source|reference|citation|footnote) ?(?:no\. ?)?{_N}(?:(?:,? (?:and|or) |, )(?=#){_N})*"
+    rf"|(?:出典|資料|ソース|情報源) ?{_N}(?:[と、・や]{_N}(?![つ{KANJI}{KATAKANA}]))*"
+    r"|\d{1,3}番目?の(?:出典|資料|ソース|情報源)",
     re.IGNORECASE,
 )
+_RANGE = re.compile(r"(\d+)(?:[-–〜](\d+))?")
 _SOURCE_ID = re.compile(r'(?<=<source id=")\d+')
 _READ_ID = re.compile(r'("(?:source|id)": ?"?\[?)(\d+)')
 
@@ -33,10 +38,11 @@ def in_ledger_numbers(instruction: str, version: Version) -> str:
     """`[3]`, `source 3` and 出典3 all mean the article's third source."""
     numbering = to_ledger(version)
 
-    def translated(named: re.Match[str]) -> str:
-        return re.sub(r"\d+", lambda number: _new(number[0], numbering), named[0])
+    def translated(span: re.Match[str]) -> str:
+        numbers = range(int(span[1]), max(int(span[1]), int(span[2] or 0)) + 1)
+        return ", ".join(_new(str(number), numbering) for number in numbers)
 
-    return _NAMED.sub(translated, renumber(instruction, numbering))
+    return _NAMED.sub(lambda named: _RANGE.sub(translated, named[0]), renumber(instruction, numbering))
 
 
 def renumbered_claims(body: str, claims: Iterable[Claim], numbering: Numbering) -> tuple[Claim, ...]:

@@ -1,5 +1,6 @@
 """A draft with the check's marks on it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from byline.article import DOUBTFUL, Claim, Problem, Status, Verdict
@@ -9,7 +10,15 @@ from byline.draft import Draft
 from byline.text.lengths import measure
 
 # How much each finding counts against a draft. An invented fact outweighs any miss of the length.
-_WEIGHTS = {"language": 20, "unsupported": 5, "title": 5, "check": 5, "judge": 3, "uncited": 2, "copied": 2}
+_WEIGHTS = {"language": 20, "unsupported": 5, "title": 5, "judge": 3, "uncited": 2, "copied": 2}
+
+
+def lacks(draft: Draft, report: Report) -> Iterator[Problem]:
+    """What byline asks of its own articles, and not of a draft that someone brings to be checked."""
+    if not draft.title:
+        yield Problem("title", "The article has no title.")
+    if not any(claim.sources or claim.verdict in DOUBTFUL for claim in report.claims):
+        yield Problem("uncited", "No sentence states a fact from a source.")
 
 
 @dataclass(frozen=True)
@@ -45,7 +54,8 @@ class Proof:
 
     def beats(self, other: "Proof") -> bool:
         """Fewer faults, and not by throwing most of the sound sentences away."""
-        may_shrink = other.has("length") or other.has("language")
+        is_too_long = other.has("length") and other._excess > 0
+        may_shrink = is_too_long or other.has("language")
         return self._weight < other._weight and (may_shrink or 2 * self._sound >= other._sound)
 
     @property
@@ -53,9 +63,13 @@ class Proof:
         return sum(claim.verdict in ("supported", "unconfirmed") for claim in self.report.claims)
 
     @property
+    def _excess(self) -> float:
+        """As a share of the length asked for. Below zero for a short draft."""
+        return measure(self.draft.body, self.length.unit) / self.length.target - 1 if self.length else 0
+
+    @property
     def _weight(self) -> float:
         weight: float = sum(_WEIGHTS.get(problem.kind, 0) for problem in self.problems)
-        if self.length and self.has("length"):
-            gap = abs(measure(self.draft.body, self.length.unit) / self.length.target - 1)
-            weight += 1 + 3.9 * gap / max(1, gap)
+        if self.has("length"):
+            weight += 1 + 4 * abs(self._excess) / (1 + abs(self._excess))
         return weight

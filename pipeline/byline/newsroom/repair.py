@@ -10,7 +10,7 @@ from byline.agent.parser import Action, Parsed
 from byline.agent.policy import Finish, Outcome
 from byline.article import DOUBTFUL, Claim
 from byline.draft import Draft
-from byline.newsroom.drafts import draft_in, is_apology, tidy, tidy_title
+from byline.newsroom.drafts import draft_in, is_notice, tidy, tidy_title
 from byline.newsroom.proof import Proof
 from byline.newsroom.story import Story
 from byline.text.lengths import measure
@@ -48,7 +48,7 @@ class Repair:
             faults=self._faults,
             length=length if proof.has("length") else None,
             actual=measure(proof.draft.body, length.unit),
-            others=[each.message for each in proof.report.problems if each.kind in ("language", "check")],
+            others=[each.message for each in proof.report.problems if each.kind in ("language", "uncited")],
         )
         draft = run_loop(story.conversation, story.fieldwork.tools, self, message)
         return draft if draft and draft.body and draft != proof.draft else None
@@ -65,7 +65,7 @@ class Repair:
         if replacements := {int(number): text for number, text in _REPLACE.findall(reply.text)}:
             return Finish(self._with(replacements))
         draft = draft_in(reply.answer, reply.is_closed)
-        if not draft or is_apology(draft):
+        if not draft or is_notice(draft):
             return Finish(None)
         return Finish(Draft(draft.title or self._proof.draft.title, draft.body))
 

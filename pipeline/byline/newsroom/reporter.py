@@ -11,7 +11,7 @@ from byline.agent.policy import Finish, Outcome, SendBack
 from byline.draft import Draft
 from byline.errors import JobError
 from byline.events import Event
-from byline.newsroom.drafts import draft_in, is_apology
+from byline.newsroom.drafts import draft_in, is_notice
 from byline.newsroom.story import Story
 
 Filed = Draft | Literal["paused", "skipped"]
@@ -59,7 +59,7 @@ class Reporter:
         if not story.ledger.sources:
             return self._get_a_source(reply)
         draft = draft_in(reply.answer, reply.is_closed)
-        if (reason := _CANNOT_WRITE.search(reply.text)) or (draft and is_apology(draft)):
+        if (reason := _CANNOT_WRITE.search(reply.text)) or (draft and is_notice(draft)):
             said = " ".join((reason[1] if reason else draft.body if draft else "").split())[:300]
             raise JobError(
                 f"The model declined to write: {said} Reword the topic or add sources.", "declined"

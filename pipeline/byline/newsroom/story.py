@@ -2,6 +2,7 @@
 
 from byline.agent.conversation import Conversation
 from byline.article import Problem
+from byline.errors import JobError
 from byline.newsroom.assignment import Assignment
 from byline.newsroom.budget import Budget
 from byline.newsroom.fieldwork import Fieldwork
@@ -20,6 +21,7 @@ class Story:
         self.has_own_tools = bool(kit.tools)
         self.templates = kit.templates(settings, brief.language)
         self.listener = Live(assignment.worker.listener)
+        self.is_cut_short = False
         self.remarks: list[Problem] = []
         self.summary = renumber(earlier.article.summary, to_ledger(earlier)) if earlier else ""
         self.ledger = (
@@ -49,12 +51,20 @@ class Story:
         """Something for the editor to know, which holds nothing back."""
         self.remarks.append(Problem("note", message))
 
+    def note_fault(self, error: JobError) -> None:
+        """Of a check or a repair. If its cause lies outside the job, a later run can make up for it."""
+        if error.is_outside and not (self.earlier or self.is_cut_short):
+            self.is_cut_short = True
+            self.remark(f"Once that is mended, `byline resume {self.assignment.id}` finishes the work.")
+
     def opening(self) -> str:
         """The first message of this run: the brief, or the editor's word on an earlier version."""
         brief, earlier = self.brief, self.earlier
         english, japanese = NAMES.get(brief.language, (brief.language, brief.language))
         about = {"brief": brief, "language": japanese if brief.language == "ja" else english}
         if earlier:
+            if self.settings.is_extractive and self.assignment.instruction:
+                self.remark("The extractive model follows no instruction but a length.")
             instruction = in_ledger_numbers(self.assignment.instruction, earlier)
             return self.templates("editor", instruction=instruction, draft=earlier.draft, **about)
         message = self.templates(
@@ -64,4 +74,7 @@ class Story:
             has_documents=bool(self.settings.docs),
             **about,
         )
-        return f"{message}\n\n{self.fieldwork.read_given_pages()}".strip()
+        given_pages = self.fieldwork.read_given_pages()
+        for failure in filter(None, (findings.failure for findings in self.fieldwork.findings)):
+            self.remark(failure)
+        return f"{message}\n\n{given_pages}".strip()

@@ -39,3 +39,12 @@ def _replace(path: Path, data: bytes) -> None:
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def refuse_unwritable(path: Path) -> None:
+    """For before the work, so that nothing is bought that cannot be saved."""
+    nearest = next(each for each in (path, *path.parents) if os.path.exists(each))  # noqa: PTH110
+    if path.is_dir():
+        raise UsageError(f"--output {path} is a folder. Name a file in it, such as article.md.")
+    if not os.access(nearest, os.W_OK) or not (nearest == path or nearest.is_dir()):
+        raise UsageError(f"Cannot write {path}. Choose another --output.")

@@ -5,4 +5,15 @@ from byline.testing.replies import action, answer, plain_reporter, search
 from byline.testing.script import Asked, Break, Refuse, Say
 from byline.testing.web import Web
 
-__all__ = ["Asked", "Bedrock", "Break", "Refuse", "Say", "Web", "action", "answer", "plain_reporter", "search"]
+__all__ = [
+    "Asked",
+    "Bedrock",
+    "Break",
+    "Refuse",
+    "Say",
+    "Web",
+    "action",
+    "answer",
+    "plain_reporter",
+    "search",
+]

@@ -28,6 +28,12 @@ _REQUEST = re.compile(
     r"|で(?=$|[。、)\d約]|.{0,20}(?:書いて|書く|執筆|まとめ|出力|記事|作成|解説して|お願い)))",
     re.IGNORECASE,
 )
+_TRANSLATION = re.compile(
+    rf"(?:^|\b(?:translate|(?:re)?write|redo|put)(?: it| this| the article| the piece)? )"
+    rf"(?:in|into|to) ({_ENGLISH_NAMES})\b"
+    rf"|({_JAPANESE_NAMES})(?:に(?:翻?訳|して|直)|で(?:書いて|書き直|お願い))",
+    re.IGNORECASE,
+)
 _KANA = re.compile(f"[{HIRAGANA}{KATAKANA}]")
 _KANJI = re.compile(f"[{KANJI}]")
 _HANGUL = re.compile("[\uac00-\ud7af]")
@@ -59,11 +65,16 @@ def language_of(text: str) -> str:
     return "zh" if is_chinese else "ja"
 
 
-def language_asked(instruction: str) -> str | None:
-    requests = _REQUEST.findall(unicodedata.normalize("NFKC", instruction).strip())
-    return _CODES["".join(requests[-1]).lower()] if requests else None
-
-
 def language_for(topic: str) -> str:
     """The language that the topic asks for, or else its own."""
-    return language_asked(topic) or language_of(topic)
+    return _last_named(_REQUEST, topic) or language_of(topic)
+
+
+def translation_asked(instruction: str) -> str | None:
+    """Stricter, since an editor may well say "drop the source in Japanese"."""
+    return _last_named(_TRANSLATION, instruction)
+
+
+def _last_named(request: re.Pattern[str], text: str) -> str | None:
+    requests = request.findall(unicodedata.normalize("NFKC", text).strip())
+    return _CODES["".join(requests[-1]).lower()] if requests else None
