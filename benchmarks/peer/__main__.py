@@ -108,7 +108,7 @@ def main() -> int:
     parser.add_argument("data", type=Path, help="holds wikipedia-events.jsonl and wikipedia-questions.jsonl")
     parser.add_argument("--byline", type=interpreter, required=True, help="a Python with byline alone")
     parser.add_argument("--peer", type=interpreter, required=True, help="a Python with gpt-researcher")
-    parser.add_argument("--rounds", type=int, default=9, help="each has other pages (default: 9)")
+    parser.add_argument("--rounds", type=int, default=15, help="each has other pages (default: 15)")
     parser.add_argument("--seed", type=int, default=0, help="that of the first round (default: 0)")
     asked = parser.parse_args()
 
