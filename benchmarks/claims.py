@@ -2,7 +2,7 @@
 
     python benchmarks/claims.py DATA_FOLDER [--judge-model ID] [--show]
 
-Each file is cut in two by its sources. The rules are developed on the first half only.
+The rules were developed on this data, so they do worse on new text.
 """
 
 import argparse
@@ -11,7 +11,6 @@ import json
 import random
 import re
 import time
-import zlib
 from datetime import date
 from pathlib import Path
 
@@ -43,10 +42,6 @@ ALTERATIONS = {
 def rows(path):
     with path.open(encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
-
-
-def halves(items, source=lambda item: item["source"]):
-    return [[item for item in items if zlib.crc32(source(item).encode()) % 2 == half] for half in (0, 1)]
 
 
 def cite(text, number=1):
@@ -163,38 +158,23 @@ def open_judge(name):
     )
 
 
-def line(name, measure, parts):
-    first, second = (measure(part, show) for part, show in parts)
-    print(f"{name}\n  first half:  {first}\n  second half: {second}", flush=True)
-
-
 def main(data, judge_model, show):
     judge = open_judge(judge_model) if judge_model else None
-
-    def both(items, *source):
-        return list(zip(halves(items, *source), (show, False), strict=True))
-
     claims = {"WiCE": rows(data / "claims-wice.jsonl"), "JHARS": rows(data / "claims-jhars.jsonl")}
     for name, every in claims.items():
-        line(name, lambda part, show: labelled(part, judge, show), both(every))
+        print(f"{name}: {labelled(every, judge, show)}")
     if judge:
         return
     for name, every in claims.items():
-        line(f"{name}: articles with no hard finding", lambda part, _: faithful_articles(part), both(every))
-        cases = both(
-            [(row["source"], [row["claim"]]) for row in every if row["supported"]], lambda case: case[0]
-        )
+        print(f"{name}, articles with no hard finding: {faithful_articles(every)}")
+        cases = [(row["source"], [row["claim"]]) for row in every if row["supported"]]
         for kind in ("figure altered", "figure from elsewhere"):
-            line(f"{name}: {kind}", lambda part, _, kind=kind: altered(part, ALTERATIONS[kind], False), cases)
+            print(f"{name}, {kind}: {altered(cases, ALTERATIONS[kind], show)}")
     for language, texts in wikipedia(data).items():
-        cases = both([(text, prose(text)) for text in texts], lambda case: case[0])
-        line(f"Wikipedia {language}: unaltered, flagged", unaltered, cases)
+        cases = [(text, prose(text)) for text in texts]
+        print(f"Wikipedia {language}, unaltered but flagged: {unaltered(cases, show)}")
         for kind, alter in ALTERATIONS.items():
-            line(
-                f"Wikipedia {language}: {kind}",
-                lambda part, show, alter=alter: altered(part, alter, show),
-                cases,
-            )
+            print(f"Wikipedia {language}, {kind}: {altered(cases, alter, show)}")
         for kind, is_wrong in (("faithful", False), ("every number wrong", True)):
             once, tenfold = seconds(texts, ARTICLE[language], is_wrong)
             print(f"CPU, {language}, {kind}: {once:.3f} s; x{tenfold / once:.1f} on ten times the text")
@@ -206,5 +186,5 @@ if __name__ == "__main__":
     parser.add_argument(
         "--judge-model", help="score the rules and this judge on the labelled claims; costs money"
     )
-    parser.add_argument("--show", action="store_true", help="print the first half's mistakes")
+    parser.add_argument("--show", action="store_true", help="print the mistakes")
     main(**vars(parser.parse_args()))

@@ -38,6 +38,9 @@ FAITHFUL = [
     ("対策には2種類ある。", "対策には予防と治療がある。"),
     ("一部の住民は十分な説明を求めた。", "住民は説明を求めた。"),
     ("売上高は12億ドルだった。", "Revenue was $1.2 billion."),
+    ("It stood almost 6 metres high.", "It was 19 feet 3 inches (5.87 m) high."),
+    ("Lindqvist made 27 saves.", "Lindqvist stopped 27 shots. Okafor made 30 saves."),
+    ("地価は1平方メートル当たり3万円だ。", "地価は3万円/m2だ。"),
     ("Sales reached 350 billion yen.", "売上高は3500億円に達した。"),
 ]
 NOT_IN_THE_SOURCE = [
@@ -107,6 +110,20 @@ def test_a_figure_has_to_be_in_the_source_that_is_cited_for_it():
 def test_list_markers_are_no_figures():
     body = "1. Boil the water.[1]\n2) Add the rice.[1]\n（3）水を沸かす。[2]"
     assert set(verdicts(check(body, "Boil the water and add the rice.", "水を沸かす。"))) == {"unconfirmed"}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "source"),
+    [
+        ("調査は10年間続いた。", "調査は1996年から2005年まで続いた。"),
+        ("協会は1863年に設立された。", "条約は1862年に結ばれた。協会はその翌年に設立された。"),
+        ("The castle burned in 1331.", "The town was founded in 1330. The castle burned one year later."),
+        ("The lake froze at -5°C.", "The lake froze at 5°C below zero."),
+        ("As of 2026, the dam is still closed.", "The dam is still closed."),
+    ],
+)
+def test_what_a_writer_may_have_worked_out_is_left_to_the_judge(sentence, source):
+    assert finding(sentence, source) == "soft"
 
 
 def test_a_figure_from_the_topic_is_left_to_the_judge():

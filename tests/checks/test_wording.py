@@ -16,6 +16,7 @@ SHACHO = "山田太郎社長は「来春までに新しい工場を完成させ�
         ("'We will repair the bridge,' Okafor said.", MAYOR, "hard"),
         ('"We won\'t raise taxes … we will rebuild the bridge," Okafor said.', MAYOR, "hard"),
         ('He called it "a disaster".', 'He called it "a setback".', "hard"),
+        ('The court declared "Okafor v. City of Lagos" closed.', "The court closed Okafor v. Lagos.", "none"),
         ("> We will repair the bridge.", MAYOR, "hard"),
         ("山田社長は「新しい工場を完成させたい」と話した。", SHACHO, "none"),
         ("山田社長は「来春までに新しい工場を稼働させたい」と話した。", SHACHO, "hard"),
@@ -63,6 +64,25 @@ def test_a_name_that_the_source_lacks_is_doubted(sentence, source, expected):
 def test_a_sentence_with_nothing_of_its_source_in_it_is_doubted():
     assert finding("The hospital dismissed several nurses after an inquiry.", MAYOR) == "soft"
     assert finding("病院は内部調査の結果、複数の看護師を懲戒解雇した。", SHACHO) == "soft"
+
+
+def test_a_figure_ties_a_free_paraphrase_to_its_source():
+    assert finding("Ridership climbed 9 percent.", "Passenger numbers were up 9% on the year.") == "none"
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "その地はトゥーラーン(تورانTūrān)と呼ばれた。",
+        "13-ユ-30**45のような許可番号がある。",
+        "He wrote to the ruler of Kauaʻi.",
+        "The team of TÜRKİYE won.",
+        "同一市町村に住むことが条件だ。",
+        "The singer says that they 'Don't Like Anything'",
+    ],
+)
+def test_a_sentence_copied_from_its_source_is_never_doubted(sentence):
+    assert finding(sentence, sentence) == "none"
 
 
 def test_a_source_in_another_language_needs_a_judge_unless_figures_tie_them():

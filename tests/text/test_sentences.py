@@ -15,10 +15,19 @@ TEXTS = st.lists(PIECES).map("".join)
         ["売上高は3.5兆円だった[1]。", "利益は減った。[2][3]", "株価は上がった。"],
         ["社長は「売れた。だが足りない。」と述べた。", "会見は終わった。"],
         ["Dr. Lee left the U.S. on Jan. 5 [1]. ", "She is back.[2] ", 'She said "Go. Now." ', "They went."],
+        ["Yahoo![1] fell. ", "The U.S.[2] and Japan rose.[2] ", "eBay did too."],
+        ["Yahoo![1]は下落した。", "株価は戻らない。"],
     ],
 )
 def test_a_citation_or_a_quotation_stays_with_its_sentence(expected):
     assert sentences("".join(expected)) == [sentence.strip() for sentence in expected]
+
+
+def test_an_index_in_code_is_no_citation():
+    text = "Read `items[1]` first.[2]\n\n```\nrows[3]\n```"
+    assert cited(text) == [2]
+    assert without_citations(text) == text.replace("[2]", "")
+    assert renumber(text, {1: 7, 2: 8, 3: 9}) == text.replace("[2]", "[8]")
 
 
 @given(TEXTS)

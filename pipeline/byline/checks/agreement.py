@@ -13,7 +13,7 @@ _UNHEDGED, _HEDGED = Decimal("0.05"), Decimal("0.125")
 
 class Fit(IntEnum):
     NONE = 0
-    OTHER_UNIT = 1
+    DOUBTFUL = 1  # The digits agree, but the unit, the sign or the subject may not.
     ROUNDED = 2
     EXACT = 3
 
@@ -27,7 +27,7 @@ def figure_fit(claimed: Figure, held: Figure) -> Fit:
     fit = _value_fit(claimed, held._replace(unit=claimed.unit))
     if "" in kinds and kinds <= OPTIONAL:
         return fit
-    return Fit.OTHER_UNIT if fit is Fit.EXACT and ("" in kinds or kinds <= COUNTERS) else Fit.NONE
+    return Fit.DOUBTFUL if fit is Fit.EXACT and ("" in kinds or kinds <= COUNTERS) else Fit.NONE
 
 
 def _value_fit(claimed: Figure, held: Figure) -> Fit:
@@ -35,6 +35,8 @@ def _value_fit(claimed: Figure, held: Figure) -> Fit:
     value, exact = claimed.value, (held.value * other.size + other.zero - own.zero) / own.size
     if value == exact:
         return Fit.EXACT
+    if value == -exact:  # "5 degrees below zero" has no sign.
+        return Fit.DOUBTFUL
     gap, grain = exact - value, _grain(claimed)
     if (own == other and grain <= held.step) or own.kind == "clock":
         return Fit.NONE  # Rounding adds no digits.

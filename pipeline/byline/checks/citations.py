@@ -12,7 +12,7 @@ _SIGNPOST = re.compile(
     r"(?i)[?:]\W*$|\b(?:here(?: is|'s| are)|this (?:article|report|piece|guide)|below|as follows|let's|let us"
     r"|remains? to be seen|time will tell|in (?:short|summary|conclusion)|overall|whether|we|you)\b"
     r"|以下|次の|本記事|本稿|この記事|ここでは|まとめると|このように|注目(?:され|が集|した)|期待され|だろう|でしょう"
-    r"|そうだ|ましょう|のか。|ください"
+    r"|そうだ|ましょう|のか。|ください|ことが(?:重要|大切)"
 )
 _FEWEST_WORDS = 4
 

@@ -15,7 +15,7 @@ _MOST_DATES = 60
 
 
 class FigureIndex:
-    def __init__(self, lines: Iterable[Sequence[Mention]], published: date | None) -> None:
+    def __init__(self, lines: Iterable[Sequence[Mention]], written: Sequence[date]) -> None:
         self.years: set[int] = set()
         self.months: set[int] = set()
         self._values: dict[str, list[tuple[float, int, int]]] = defaultdict(list)
@@ -26,7 +26,7 @@ class FigureIndex:
                     for key, value in _values(reading):
                         self._values[key].append((value, at, nth))
                     continue
-                for meant in (reading, *(settled(reading, published) if published else ())):
+                for meant in (reading, *(each for day in written for each in settled(reading, day))):
                     self.years.add(meant.year)
                     self.months.add(meant.month)
                     for part in _parts(meant):

@@ -1,5 +1,6 @@
 """A figure or a date has to be in a cited source, and to belong to the same thing there."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 
@@ -11,9 +12,16 @@ from byline.checks.statement import Finding, Statement
 from byline.checks.sums import is_calculated
 from byline.checks.trace import CERTAIN, LEAD, LIKELY, Trace, traces
 from byline.text.mentions import Date, Figure, Firmness
+from byline.text.units import SUFFIXES
 
 # "The two firms": the source names them, and the writer counts.
 _COUNTED_AT_A_GLANCE = (Figure(Decimal(2)), Figure(Decimal(3)))
+_FROM_ANOTHER_DATE = re.compile(
+    r"(?i)[同翌前][年月日]|翌[0-9]|[年月日][後前]"
+    r"|\b(?:that|same|following|previous|the next) (?:year|month|day)"
+    r"|\b(?:year|month|day)s? (?:later|earlier|ago)"
+)
+_DAYS = (*SUFFIXES["day"], *SUFFIXES["week"])
 
 
 def figure_lines(statement: Statement) -> Iterator[Line]:
@@ -60,12 +68,23 @@ def _has_excuse(trace: Trace, rival: Place | None) -> bool:
         return True
     if rival:
         return False
-    if readings[0] in statement.setting.topic_figures:
+    if readings[0] in (*statement.setting.topic_figures, Date(statement.setting.today.year)):
+        return True
+    if _may_be_worked_out(readings[0], statement):
         return True
     undated = (line for line in statement.near[:2] if not line.page.source.published)
     held = (mention.readings[0] for line in undated for mention in line.mentions)
     own = readings[0]
     return isinstance(own, Date) and any(isinstance(each, Date) and _may_be(each, own) for each in held)
+
+
+def _may_be_worked_out(reading: Figure | Date, statement: Statement) -> bool:
+    """A span from the dates at its ends, or a date from 同年 or "two years later"."""
+    lines = statement.near[:2]
+    if isinstance(reading, Date):
+        return any(_FROM_ANOTHER_DATE.search(line.folded) for line in lines)
+    dates = sum(isinstance(mention.readings[0], Date) for line in lines for mention in line.mentions)
+    return dates > 1 and (reading.unit.kind == "months" or reading.unit in _DAYS)
 
 
 def _may_be(held: Date, claimed: Date) -> bool:
@@ -79,8 +98,8 @@ def _misplaced(trace: Trace, every: list[Trace]) -> Finding | None:
     is_idiom = mention.firmness is Firmness.IDIOM
     if places and not is_idiom:
         best, number = places[0], places[0].line.page.number
-        if best.fit is Fit.OTHER_UNIT:
-            return Finding(f'[{number}] has "{_shown(best)}", which may not be in the unit of "{shown}".')
+        if best.fit is Fit.DOUBTFUL:
+            return Finding(f'[{number}] has "{_shown(best)}", which may not mean "{shown}".')
         if isinstance(mention.readings[0], Figure) and (own := labels(statement.folded, mention)):
             likely = [place for place in places if trace.score(place) >= trace.best - LIKELY]
             theirs = [labels(place.line.folded, place.mention) for place in likely]
@@ -104,7 +123,7 @@ def _is_on_subject(place: Place, statement: Statement) -> bool:
     if shares_a_sense(statement.folded, place.line.folded):
         return True
     subject = {stem for stem in statement.stems if not stem[0].isdigit()}
-    return len(subject) < 3 or any(subject & line.stems for line in place.line.page.around(place.line))
+    return len(subject) < 5 or any(subject & line.stems for line in place.line.page.around(place.line))
 
 
 def _shown(place: Place) -> str:

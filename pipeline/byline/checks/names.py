@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from byline.checks.page import Page
 from byline.checks.slots import swapped
 from byline.checks.statement import Finding, Statement
-from byline.checks.words import stem, stems
+from byline.checks.words import LETTER, stem, stems
 from byline.text.dates import MONTHS, WEEKDAYS
 from byline.text.folding import fold, squeeze
 from byline.text.scripts import KANJI, KATAKANA, count_wide
 from byline.text.sentences import Span
 from byline.text.terms import STOP_WORDS
 
-_CAPITALISED = r"[A-ZÀ-ÖØ-Þ][0-9A-Za-zÀ-ÖØ-öø-ž]*(?:\.[A-Z](?![a-z]))*"
+_CAPITALISED = rf"[A-ZÀ-ÖØ-Þ]{LETTER}*(?:\.[A-Z](?!{LETTER}))*"
 _LATIN = re.compile(
-    rf"(?<![0-9A-Za-zÀ-ž.])(?<!\w'){_CAPITALISED}"
+    rf"(?<!{LETTER}|\.)(?<!\w'){_CAPITALISED}"
     rf"(?:(?:[ -]|\. (?:(?<= [A-Z]\. )|(?<=St\. ))| of (?:the )?){_CAPITALISED}|-[0-9]+){{0,8}}"
 )
 # Left to be compiled on first use, which an English article never comes to.
@@ -80,6 +80,8 @@ def unknown_names(statement: Statement) -> Iterator[Finding]:
     names = [(start, end) for start, end in names_in(statement) if text[start:end] not in topic]
     for start, end in names:
         name = text[start:end]
+        if _stands_in_a_near_line(name, statement):
+            continue
         if count_wide(name):
             is_wrong = not (statement.foreign or _has_japanese(name, statement)) and _is_particular(
                 name, statement
@@ -98,6 +100,12 @@ def unknown_names(statement: Statement) -> Iterator[Finding]:
             yield finding
 
 
+def _stands_in_a_near_line(name: str, statement: Statement) -> bool:
+    """Letter for letter, however odd its spelling. Ann is not in Annual."""
+    pieces = (line.folded.partition(name) for line in statement.near)
+    return any(found and not (after[:1].isascii() and after[:1].isalnum()) for _, found, after in pieces)
+
+
 def _is_another_name(own: str, theirs: str) -> bool:
     """Not a synonym, nor another spelling."""
     if own.isascii():
@@ -107,6 +115,8 @@ def _is_another_name(own: str, theirs: str) -> bool:
 
 def _has_japanese(name: str, statement: Statement) -> bool:
     pieces = [name.rstrip("県市").removeprefix("同"), *name.split("・")[1:]]
+    if len(name) > 3:  # The 太田球団 of 太田球団社長 is a surname and half a title.
+        pieces.append(f"{name[:2]} {name[2:]}")
     return any(stems(piece) <= page.vocabulary.keys() for piece in pieces for page in statement.pages)
 
 

@@ -30,11 +30,11 @@ _TABLE_SCALE = re.compile(
     r"(?:[(（:：]|[Ii]n )[$€£¥ ]?(thousand|million|billion|千|百万|万|億)(?=s\b|[円人台ド]|\))"
 )
 _TOP = 600
+_TOP_DATES = 2  # A masthead often shows the day of the visit above that of the article.
 _PASSAGE_TOKENS = 90
 _HEADING_TOKENS = 20
-_COMMON = (
-    40  # A word in so many lines leads to none of them. The cap keeps a search from growing with the text.
-)
+# A word in so many lines leads to none of them. The cap keeps a search from growing with the text.
+_COMMON = 40
 
 
 @dataclass(eq=False)
@@ -123,13 +123,16 @@ class Page:
         return sorted(scored, key=lambda each: (-each[0], len(each[1].text), each[1].at))[:limit]
 
     @cached_property
-    def written(self) -> date | None:
-        """The day from which its "Tuesday" counts: its date, or else the first one at its top."""
-        readings = (mention.readings[0] for mention in dates_in(fold(self.source.text[:_TOP])))
-        for reading in (each for each in readings if isinstance(each, Date) and not self.source.published):
-            with suppress(ValueError):
-                return date(*reading[:3])
-        return self.source.published
+    def written(self) -> list[date]:
+        """The days from which its "Tuesday" may count: its date, or else the first ones at its top."""
+        if self.source.published:
+            return [self.source.published]
+        days = []
+        for mention in dates_in(fold(self.source.text[:_TOP])):
+            if isinstance(reading := mention.readings[0], Date):
+                with suppress(ValueError):
+                    days.append(date(*reading[:3]))
+        return days[:_TOP_DATES]
 
     @cached_property
     def figures(self) -> FigureIndex:

@@ -47,6 +47,8 @@ def _places(
         )
         if fit is Fit.EXACT or (fit and _is_related(line, statement)):
             yield Place(line, held, fit)
+        elif fit is Fit.ROUNDED:
+            yield Place(line, held, Fit.DOUBTFUL)
 
 
 def is_page_date(mention: Mention, statement: Statement) -> bool:
@@ -57,9 +59,11 @@ def is_page_date(mention: Mention, statement: Statement) -> bool:
 
 
 def _is_related(line: Line, statement: Statement) -> bool:
-    shared = statement.stems & line.stems
+    """A line may say "it", and leave its subject to the lines beside it."""
+    beside = {stem for each in line.page.around(line) for stem in statement.stems & each.stems}
     return (
-        len(shared) >= _RELATED
+        len(statement.stems & line.stems) >= _RELATED
+        or len(beside) >= 2 * _RELATED
         or line in statement.near[:3]
         or line.page in statement.foreign
         or not statement.near
@@ -92,7 +96,7 @@ def _is_same_date(claimed: Date, held: Date, page: Page, statement: Statement) -
         return True
     meant = [
         *([] if held.shift and not held.weekday else [held]),
-        *(settled(held, page.written) if page.written else []),
+        *(each for day in page.written for each in settled(held, day)),
     ]
     return any(
         any(_covers(theirs, mine) for theirs in meant) or _is_shortened(held, mine, page, setting.today)

@@ -62,7 +62,8 @@ def _is_speech(inside: str, text: str, end: int) -> bool:
         is_last = not text[end:].strip("。 ")
         return bool(_SAID_AFTER.match(text, end)) or (is_clause and (is_last or text.startswith("と", end)))
     words = inside.split()
-    is_title = all(not word[0].islower() or word in STOP_WORDS for word in words) and not inside[0].islower()
+    initials = [word[0] for word in words if word not in STOP_WORDS and word[0].isalpha()]
+    is_title = 3 * sum(map(str.islower, initials)) < len(initials) and not inside[0].islower()
     return not is_title and len(words) >= (2 if _SAYING.search(text) else 5)
 
 
@@ -95,14 +96,8 @@ def altered_quotations(statement: Statement) -> Iterator[Finding]:
 
 
 def _is_wrong_term(inside: str, statement: Statement) -> bool:
-    """A phrase that a source quotes a little differently, or an English title of which it has no word."""
-    own = stems(inside)
-    if not count_wide(inside):
-        return (
-            bool(own)
-            and not inside.islower()
-            and not any(word in page.vocabulary for word in own for page in statement.pages)
-        )
+    """A Japanese phrase that a source quotes a little differently."""
+    own = stems(inside) if count_wide(inside) else set()
     theirs = (stems(match[0]) for line in statement.near[:2] for match in QUOTED.finditer(line.folded))
     return len(own) >= 4 and any(own - each and len(own & each) >= 0.6 * len(own | each) for each in theirs)
 

@@ -20,7 +20,7 @@ _MARKER = re.compile(
     r"|(?:Step|Part|Tip|ステップ|手順|その|理由|ポイント) ?\d{1,2}[:：.])?"
 )
 _LINK = re.compile(r"!?\[([^\[\]\n]*)\]\([^()\s]*\)")
-_EMPHASIS = re.compile(r"[*`]+|__")
+_EMPHASIS = re.compile(r"(?<![\d*])\*+|\*+(?![\d*])|`+|__")  # Between digits, a star is no emphasis.
 
 
 @dataclass
@@ -39,10 +39,12 @@ def statements_of(
     title: str, body: str, pages: Mapping[int, Page], setting: Setting, cites_all: bool
 ) -> list[Statement]:
     """The title comes first. It and the headings rest on all that the body cites."""
-    everything = list(pages) if cites_all else cited(body)
+    marked = cited(body)
+    everything = list(pages) if cites_all else marked
 
     def statement(text: str, start: int, role: Role, inherited: list[int], before: str) -> Statement:
-        own = cited(text)
+        # Out of its block, a line of code looks as if it cited something.
+        own = [number for number in cited(text) if number in marked or role == "heading"]
         resting = [pages[number] for number in own or inherited if number in pages]
         return Statement(text, start, words_of(text), role, own, resting, before, setting)
 

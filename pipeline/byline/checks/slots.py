@@ -22,7 +22,9 @@ def swapped(
         left, right = text[max(start - 2 * reach, 0) : start], text[end : end + 2 * reach].rstrip("。.")
     if len(left + right) < 1.5 * reach:
         return None
-    slot = re.compile(f"{re.escape(left) or '^'}(.{{2,{_LONGEST}}}?){re.escape(right) or '[。.]?$'}")
+    if any(left + text[start:end] + right in line.folded for line in statement.near):
+        return None
+    slot = re.compile(f"{re.escape(left) or '^'}([^「」]{{2,{_LONGEST}}}?){re.escape(right) or '[。.]?$'}")
     own = squeeze(text[start:end])
     found = [(line, match) for line in statement.near[:3] if (match := slot.search(line.folded))]
     if not found or any(own in squeeze(match[1]) for _, match in found):

@@ -1,17 +1,20 @@
 """Following a figure back to the spot in a source from which it was taken."""
 
+import re
 from functools import cached_property
 
 from byline.checks.agreement import Fit, is_same_kind
 from byline.checks.company import company, resemblance
 from byline.checks.places import Place, places_anywhere, places_in
 from byline.checks.statement import Statement
+from byline.checks.words import stems
 from byline.text.mentions import Date, Firmness, Mention
 
 # On a scale where a figure in its own sentence, word for word, scores 1.
 CERTAIN, LIKELY, LEAD = 0.8, 0.5, 0.15
 
 _MOST_COMPARED, _MOST_RIVALS = 12, 50
+_CAPITALISED = re.compile(r"\b[A-Z]\w+")
 
 
 class Trace:
@@ -47,6 +50,13 @@ class Trace:
     def best(self) -> float:
         return self.score(self.places[0]) if self.places else 0
 
+    @cached_property
+    def _names(self) -> set[str]:
+        """Those beside the figure in both draft and source. A line that lacks them holds no rival."""
+        if not self.places or isinstance(self.mention.readings[0], Date):  # A month has a capital too.
+            return set()
+        return stems(" ".join(_CAPITALISED.findall(self.statement.folded))) & self.places[0].line.stems
+
     def rival(self, others: list["Trace"]) -> Place | None:
         """Another figure that stands where this one should, and that none of the `others` came from."""
         floor = max(LIKELY + LEAD / 2, self.best + LEAD) if self.places else LIKELY
@@ -56,7 +66,7 @@ class Trace:
         rivals = [
             Place(line, held, Fit.NONE)
             for line in self.statement.near
-            if (2 + self.statement.likeness(line)) / 3 >= floor
+            if (2 + self.statement.likeness(line)) / 3 >= floor and self._names <= line.stems
             for held in line.mentions
             if (line, held) not in own and held.firmness >= min(self.mention.firmness, Firmness.LOOSE)
         ]

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 
 from byline.checks.citations import states_a_fact
+from byline.checks.quotations import quotations_in
 from byline.checks.statement import Finding, Statement
+from byline.text.mentions import Figure, Firmness
 from byline.text.scripts import count_wide
 
 # The fewest words from which to tell, and the least share of them that a faithful paraphrase keeps.
-_ENGLISH, _JAPANESE = (4, 0.45), (6, 0.08)
+_ENGLISH, _JAPANESE = (4, 0.4), (6, 0.08)
+_LONG = 200  # Different words. A shorter source holds fewer of a paraphrase's words by chance.
 
 
 def unrelated_wording(statement: Statement) -> Iterator[Finding]:
@@ -19,9 +22,10 @@ def unrelated_wording(statement: Statement) -> Iterator[Finding]:
                 f"[{statement.foreign[0].number}] is in another language, which rules cannot compare."
             )
         return
+    firm = (mention.readings[0] for mention in statement.mentions if mention.firmness is Firmness.FIRM)
+    if any(isinstance(reading, Figure) for reading in firm) or quotations_in(statement):
+        return  # A figure or a quotation ties it to a line of the source, and is checked there.
     fewest, least = _JAPANESE if count_wide(statement.words) else _ENGLISH
-    # A long source has many of the words by chance.
-    if sum(len(page.vocabulary) for page in statement.pages) < 100:
-        least /= 2
+    least *= min(sum(len(page.vocabulary) for page in statement.pages) / _LONG, 1)
     if sum(not word[0].isdigit() for word in statement.stems) >= fewest and statement.coverage < least:
         yield Finding(f"Little of its wording is in {statement.marks}.")

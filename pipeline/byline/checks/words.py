@@ -10,7 +10,9 @@ from byline.text.languages import language_of
 from byline.text.scripts import KANJI, KATAKANA, UNSPACED
 from byline.text.terms import STOP_WORDS
 
-_WORD = re.compile(rf"[^\W_{UNSPACED}]+")
+LETTER = rf"[^\W_{UNSPACED}]"  # Or digit, of any script that spaces its words.
+
+_WORD = re.compile(f"{LETTER}+")
 _RUN = re.compile(f"[{KANJI}]+|[{KATAKANA}]+")
 _ENDING = re.compile(r"(?<=...)(?:i?e[sd]|ing|ly|(?<!s)s|[ey])$")
 _NOT_ENGLISH = frozenset(
@@ -21,7 +23,7 @@ _NOT_ENGLISH = frozenset(
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """`word` is in lower case."""
-    return word if word[0].isdigit() else _ENDING.sub("", unaccented(word))[:7]
+    return word if word[0].isdigit() or word[-1].isdigit() else _ENDING.sub("", unaccented(word))[:7]
 
 
 def stems(text: str) -> set[str]:

@@ -6,8 +6,10 @@ from collections.abc import Mapping
 _NUMBER = r"[1-9１-９]\d{0,2}"
 MARK = rf"[\[［【]\^?{_NUMBER}(?: ?[,，、\-–] ?{_NUMBER}){{0,20}}[\]］】]"
 
-_MARK = re.compile(MARK)
-_MARK_AND_SPACE = re.compile(rf" ?{MARK}")
+# Code is matched only to be passed over: `items[1]` cites nothing.
+_CODE = r"(?P<code>```(?s:.*?)```|`[^`\n]+`)"
+_MARK = re.compile(f"{_CODE}|{MARK}")
+_MARK_AND_SPACE = re.compile(f"{_CODE}| ?{MARK}")
 _ITEM = re.compile(r"(\d+)(?: ?[\-–] ?(\d+))?")
 
 
@@ -20,13 +22,16 @@ def _numbers(mark: str) -> list[int]:
 
 def cited(text: str) -> list[int]:
     """The numbers that `text` cites, in order of first use."""
-    return list(dict.fromkeys(number for mark in _MARK.findall(text) for number in _numbers(mark)))
+    marks = (mark[0] for mark in _MARK.finditer(text) if not mark["code"])
+    return list(dict.fromkeys(number for mark in marks for number in _numbers(mark)))
 
 
 def renumber(text: str, numbering: Mapping[int, int]) -> str:
     """Every mark comes out as `[1][2]`. A number that `numbering` lacks stays as it is."""
-    return _MARK.sub(lambda mark: "".join(f"[{numbering.get(n, n)}]" for n in _numbers(mark[0])), text)
+    return _MARK.sub(
+        lambda mark: mark["code"] or "".join(f"[{numbering.get(n, n)}]" for n in _numbers(mark[0])), text
+    )
 
 
 def without_citations(text: str) -> str:
-    return _MARK_AND_SPACE.sub("", text)
+    return _MARK_AND_SPACE.sub(r"\g<code>", text)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 
 from byline.text.mentions import Date, Firmness, Grain, Mention
-from byline.text.numerals import KANJI_DIGITS, read_number
+from byline.text.numerals import KANJI_DIGITS, ORDINAL, read_number
 
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
@@ -36,9 +36,11 @@ _SPELLINGS = [
     rf"(?: (?:the )?(?P<day>{_DAY}){_TH}(?:(?: ?- ?| to )(?P<last>{_DAY}){_TH}(?! {_MONTH}))?(?![a-z]))?"
     + _IN_YEAR,
     rf"(?:(?P<which>last|next) )?(?P<weekday>{'|'.join(WEEKDAYS)})\b",
-    r"(?P<shift>last|this|next) (?P<grain>year|month)\b|(?P<near>yesterday|today|tonight|tomorrow)\b",
+    # "The next year" does not count from today.
+    r"(?<!the )(?P<shift>last|this|next) (?P<grain>year|month)\b",
+    r"(?P<near>yesterday|today|tonight|tomorrow)\b",
     r"(?P<decade>(?:1[0-9]|20)[0-9]0|(?<=')[0-9]0|[0-9]0(?=年代)|(?<=the )[0-9]0)(?:'?s\b|年代)",
-    r"(?P<century>[12]?[0-9])(?:(?:st|nd|rd|th)[ -]century|世紀)",
+    rf"(?P<century>{_SMALL}|{ORDINAL})(?:{_TH}[ -]centur(?:y|ies)|世紀)",
     rf"(?:(?:(?P<era>{'|'.join(_ERAS)}) ?(?P<reign>元|{_SMALL})|(?P<year>[0-9{KANJI_DIGITS}]{{4}})"
     rf"|(?P<short>[0-9]{{2}})(?=年(?:度|{_SMALL}月))|(?P<shift>一昨|[昨去今本来]))"
     r" ?(?:\((?P<aside>[^()]{2,6})\))?年(?![間前後])度?(?:\((?P<gloss>[^()]{2,12}年)\))?の? ?)?"
@@ -51,7 +53,8 @@ _SPELLINGS = [
 _PATTERNS = [re.compile(spelling) for spelling in _SPELLINGS]
 _OPENING = re.compile(
     rf"(?<![0-9])(?<![0-9][,.])[0-9]|(?<![{KANJI_DIGITS}十百千万])[{KANJI_DIGITS}十]|[昨今大昭平令]|(?<![過日資基出以将従説証発])[去本来先明]|.曜"
-    rf"|(?<![a-z])(?:{'|'.join(_MONTH_NUMBERS)}|last |next |this |yest|to[dnm]|[a-z]{{3,6}}day)"
+    rf"|(?<![a-z])(?:{'|'.join(_MONTH_NUMBERS)}|last |next |this |yest|to[dnm]|[a-z]{{3,6}}day"
+    r"|[a-z-]{5,12}[ -]cent)"
 )
 _BEFORE_A_MONTH = re.compile(
     r"\b(?:in|of|since|until|by|from|to|and|early|late|mid|on|for|between|through)[ -]$"
@@ -122,9 +125,11 @@ def _readings(parts: dict[str, str]) -> list[Date]:
         return [Date(year, one, other), Date(year, other, one)]
     if "decade" in parts:
         decade = int(parts["decade"])
+        if decade in range(1000, 2000, 100):  # The 1800s are a decade or a century.
+            return [Date(decade, years=10), Date(decade, years=101)]
         return [Date(decade + century, years=10) for century in ((0,) if decade > 90 else (1900, 2000))]
     if "century" in parts:
-        return [Date(max(int(parts["century"]) * 100 - 100, 1), years=101)]
+        return [Date(max(_number(parts["century"]) * 100 - 100, 1), years=101)]
     if "near" in parts:
         return [Date(shift=("day", _SHIFTS[parts["near"]]))]
     if "youbi" in parts:

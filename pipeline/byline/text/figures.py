@@ -45,8 +45,9 @@ _OWN_ITEMS = re.compile(
 )
 # Kanji numerals are also letters of ordinary words.
 _IDIOM = re.compile(r"十分|[四八]方|三角|百貨|千葉|九州|四国|三重|[二三]人三脚|百科|五輪|八百[屋長]")
-_EACH = re.compile(r"1[^0-9]{1,2}(?:[あ当]たり|につき|ずつ|ひとり)|1人1人")
+_EACH = re.compile(r"1[^0-9,.、十百千万億兆]{1,8}(?:[あ当]たり|につき)|1人(?:ずつ|ひとり|1人)")
 _ENUMERATED = re.compile(r"(?<=\()[0-9]+\)|(?<=第).[にの]|(?<=以下の).|(?<=次の).|.番目|二度と")
+_MINUS = re.compile("(?:(?<= )-|minus |マイナス|氷点下|零下)$")
 _VAGUE = ("数", "何", "幾")
 _YEAR_FOLLOWS = re.compile(r"\b(?:in|since|until|during) $")
 
@@ -115,24 +116,22 @@ def _figure(numeral: re.Match[str], number: Number, text: str) -> tuple[Mention,
         )
         if suffix[2]:
             value, step = value + Decimal("0.5"), Decimal("0.1")
-    if units[0].kind == "degrees" and text.endswith((" -", "minus ", "マイナス", "氷点下", "零下"), 0, start):
-        value = -value
+    if units[0].kind == "degrees" and (sign := _before(_MINUS, text, start)):
+        start, value = sign.start(), -value
     readings = (*(Figure(value, unit, step) for unit in units), *others)
     return Mention(start, end, readings, _firmness(numeral, value, units[0], bool(prefix), text)), scale
 
 
 def _firmness(numeral: re.Match[str], value: Decimal, unit: Unit, is_money: bool, text: str) -> Firmness:
     start, written = numeral.start(), numeral[0]
+    if _EACH.match(text, start):
+        return Firmness.IDIOM
     if is_money or (
         unit.kind not in OPTIONAL
         and (value > 12 or written[0].isdigit() or (written.isascii() and value > 1))
     ):
         return Firmness.FIRM
-    if (
-        (value <= 12 and _OWN_ITEMS.match(text, numeral.end()))
-        or _EACH.match(text, start)
-        or (value <= 12 and _ENUMERATED.match(text, start))
-    ):
+    if value <= 12 and (_OWN_ITEMS.match(text, numeral.end()) or _ENUMERATED.match(text, start)):
         return Firmness.IDIOM
     if text.startswith("one person", start):
         return Firmness.LOOSE

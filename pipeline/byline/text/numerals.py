@@ -32,6 +32,7 @@ def _any_of(words: str) -> str:
     return f"(?:{words.replace(' ', '|')})"
 
 
+ORDINAL = rf"(?:{_any_of(_TENS)}-{_any_of(_FIRSTS)}|{_any_of(f'{_FIRSTS} {_TENTHS}')})"
 _DIGITS = r"(?:[0-9]{1,3}(?:,[0-9]{2,3}){0,6},[0-9]{3}(?![0-9])|[0-9]{1,24})(?:\.[0-9]{1,12})?"
 _PLAIN = rf"(?:{_DIGITS}|[{KANJI_DIGITS}]{{1,12}}(?:・[{KANJI_DIGITS}]{{1,4}})?)"
 _JAPANESE = rf"(?![万億兆])(?:(?:{_PLAIN} ?)?[十百千万億兆]){{1,16}}{_PLAIN}?"
@@ -43,7 +44,7 @@ _ENGLISH = (
     rf"{_DIGITS}{_SCALE}{{1,2}}|(?<![a-z])(?:"
     rf"(?:half a|a|{_UNDER_100}(?: and a half)?){_SCALE}{{1,2}}"
     rf"(?:(?: and)? {_UNDER_100}{_SCALE}{{0,2}}){{0,6}}"
-    rf"|{_UNDER_100}(?: and a half)?|{_any_of(f'{_FIRSTS} {_TENTHS}')}\b)"
+    rf"|{_UNDER_100}(?: and a half)?|{ORDINAL}\b)"
 )
 # The lookahead spares most positions of a text the alternatives.
 NUMERAL = (

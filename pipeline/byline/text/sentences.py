@@ -11,7 +11,7 @@ Span = tuple[int, int]
 _LINE = re.compile(r"\S(?:.*\S)?")
 _STOP = re.compile(rf"""(?P<stop>[。．！？.!?]+)(?P<closers>["'”’」』）)*_]*)(?: ?{MARK})*""")
 _ASIDE = re.compile(
-    r"「[^「」]{0,400}」|『[^『』]{0,400}』|（[^（）]{0,200}）|\([^()]{0,200}\)|“[^“”]{0,600}”"
+    r"「[^「」]{0,400}」|『[^『』]{0,400}』|（[^（）]{0,200}）|\([^()]{0,200}\)|“[^“”]{0,600}”|`[^`]{1,200}`"
 )
 _STRAIGHT_QUOTATION = re.compile(r'(?<![^\s(\[:—])"(?=\S)[^"]{1,600}(?<=\S)"')
 _NEXT = re.compile(r"\s*(\S?)")
@@ -30,6 +30,7 @@ _SOMETIMES_LAST = re.compile(
 _OPENER = re.compile(
     r"\s+(?:The|An?|It|Its|He|She|They|We|His|Her|Their|This|That|These|Those|But|In|On|At|However)[ ,]"
 )
+_PARTICLES = "はがをにのとへや"
 _LIST_NUMBER = re.compile(r"[#>*\s]*\d{1,3}")
 
 
@@ -70,10 +71,12 @@ def _ends_sentence(line: str, stop: re.Match[str], following: re.Match[str]) -> 
         if stop["closers"].strip("*_") and not is_cited:
             return after in "「『"  # 「…だ。」と述べた goes on.
         return not (mark == "．" and _LATIN.match(before[-1:]) and _LATIN.match(after))  # ３．５
+    if mark != "." and (after.islower() or after in _PARTICLES):  # Yahoo![1] fell.
+        return False
     if following[0] == after:  # No space: 3.5 or example.com.
         return bool(_UNSPACED.match(after)) and (is_cited or bool(_UNSPACED.match(before[-1:])))
     if is_cited:
-        return True
+        return not (after.islower() and _SOMETIMES_LAST.search(before))  # The U.S.[1] and Japan
     if after.islower() or stop["stop"] == "...":
         return False
     if mark != "." or stop["closers"]:
