@@ -47,10 +47,15 @@ class Bucket:
 
     def read_tagged(self, name: str) -> tuple[bytes | None, str | None]:
         """The object and its ETag."""
-        with self._explained("read", name), suppress(self._client.exceptions.NoSuchKey):
-            reply = self._client.get_object(Bucket=self._bucket, Key=self._prefix + name)
+        with self._explained("read", name):
+            try:
+                reply = self._client.get_object(Bucket=self._bucket, Key=self._prefix + name)
+            except ClientError as error:
+                # By its code, because threads that race for `client.exceptions` get different classes.
+                if _code(error) != "NoSuchKey":
+                    raise
+                return None, None
             return reply["Body"].read(), reply["ETag"]
-        return None, None
 
     def write(self, name: str, data: bytes) -> None:
         with self._explained("write", name):
