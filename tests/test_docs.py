@@ -47,7 +47,7 @@ def test_the_examples_run(page, bedrock, news, cli, monkeypatch):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
     for path, _, anchor in (
-        link.partition("#") for link in re.findall(r"\]\((?!http)(\S+)\)", page.read_text("utf-8"))
+        link.partition("#") for link in re.findall(r"\]\((?!http)([^\s)]+)\)", page.read_text("utf-8"))
     ):
         target = page.parent / path if path else page
         assert target.exists(), path

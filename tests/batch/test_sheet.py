@@ -122,7 +122,7 @@ def test_every_bad_cell_is_named_at_once(read):
     rows = [
         "Plan for December",
         "id,topic,length,language,since,url,ban_site",
-        'a,"Two\nlines",long,Klingon,2031-01-01,notes.txt,localhost',
+        'a,"Two\nlines",long,Klingon,2031-01-01,notes.txt,the tabloids',
         "",
         "b,,800",
         "c,Trams,long",
