@@ -26,6 +26,13 @@ def test_the_answer_is_found_deep_in_a_page_and_comes_after_its_opening():
     assert kept == [WEATHER[0], ENGLISH[2]]
 
 
+def test_one_sentence_that_answers_beats_a_shorter_paragraph_with_the_same_words():
+    buried = " ".join([*WEATHER[:5], "The ferry fare is $4."])
+    scattered = " ".join(["The ferry was late.", *WEATHER[:3], "The bus fare is $2."])
+    [kept] = best_passages([[*WEATHER, scattered, buried]], "ferry fare", count_tokens(buried))
+    assert kept == [buried]
+
+
 def test_the_lines_next_to_a_match_come_with_it():
     story = ["みなと汽船が運賃を改定する。", "ただし、島民は対象外だ。"]
     [kept] = best_passages([[*TENKI[:150], *story, *TENKI[150:]]], "汽船 運賃", 100)

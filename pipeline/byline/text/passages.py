@@ -1,11 +1,11 @@
 """Cutting a source into passages, and choosing those worth a model's attention."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from byline.text.ranking import Index
 from byline.text.scripts import KANJI, count_tokens
-from byline.text.sentences import sentence_spans
+from byline.text.sentences import sentence_spans, sentences
 from byline.text.terms import terms
 
 _Place = tuple[int, int]  # A page, and a position in it.
@@ -14,6 +14,7 @@ _WHOLE_UP_TO = 300  # Tokens. A longer paragraph would crowd out the rest, so it
 _PIECE = 150  # into pieces of about this many.
 _HEADING = 25
 _HALVED_AFTER = 300  # Tokens from a match.
+_READ_CLOSELY = 40  # Passages.
 _KANJI = re.compile(f"[{KANJI}]")
 _ENDS_SENTENCE = re.compile(r"""[。．！？.!?]["'”’」』）)]*$""")
 
@@ -57,8 +58,7 @@ def best_passages(pages: Sequence[Sequence[str]], query: str, budget: int) -> li
     """Of each page's passages, those that best answer `query` within `budget` tokens, in page order."""
     places = [(page, position) for page, texts in enumerate(pages) for position in range(len(texts))]
     costs = {(page, position): count_tokens(pages[page][position]) for page, position in places}
-    index = Index((text for texts in pages for text in texts), split=_terms_and_kanji)
-    scores = {places[row]: score for row, score in index.search(query).items()}
+    scores = _scores({(page, position): pages[page][position] for page, position in places}, query)
     ranked = list(scores)
     best_of_page = {page: (page, position) for page, position in reversed(ranked)}
     # Every page is heard once, and its opening says what it is about.
@@ -66,13 +66,29 @@ def best_passages(pages: Sequence[Sequence[str]], query: str, budget: int) -> li
     openings = [(page, 0) for page in sorted(best_of_page)]
     worth = _with_context(scores, costs)
     rest = sorted(places, key=lambda place: (-worth[place], place[1]))
+    best = ranked[: 1 + 2 * len(pages)]
 
     kept: set[_Place] = set()
-    for place in dict.fromkeys([*ranked[:1], *firsts, *ranked[:3], *openings, *rest]):
+    for place in dict.fromkeys([*ranked[:1], *firsts, *best, *openings, *rest]):
         if costs[place] <= budget:
             kept.add(place)
             budget -= costs[place]
     return [[text for at, text in enumerate(texts) if (page, at) in kept] for page, texts in enumerate(pages)]
+
+
+def _scores(texts: Mapping[_Place, str], query: str) -> dict[_Place, float]:
+    """Best first. A passage also earns its best sentence's score, which its length would otherwise drown."""
+    places = list(texts)
+    scores = {places[row]: score for row, score in _matches(texts.values(), query).items()}
+    parts = [(place, text) for place in list(scores)[:_READ_CLOSELY] for text in sentences(texts[place])]
+    worst_first = reversed(_matches((text for _, text in parts), query).items())
+    for place, score in {parts[row][0]: score for row, score in worst_first}.items():
+        scores[place] += score
+    return dict(sorted(scores.items(), key=lambda each: -each[1]))
+
+
+def _matches(texts: Iterable[str], query: str) -> dict[int, float]:
+    return Index(texts, split=_terms_and_kanji).search(query)
 
 
 def _terms_and_kanji(text: str) -> list[str]:
