@@ -1,6 +1,7 @@
 """Checking anyone's draft, with no research and no job."""
 
 import hashlib
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -22,7 +23,7 @@ from byline.newsroom.proof import Proof
 from byline.newsroom.worker import Worker
 from byline.render.md import read_back
 from byline.research.fetch import PageError
-from byline.research.files import MOST_DRAFT_MB, read_file
+from byline.research.files import MOST_DRAFT_MB, has_known_ending, read_file
 from byline.settings import Settings
 from byline.source import Source, is_web
 from byline.store.journal import Journal
@@ -48,7 +49,8 @@ def check_draft(
     added = side_by_side(lambda each: _source(each, settings, kit), given)
     sources |= dict(enumerate(added, len(sources) + 1))
     if not sources:
-        raise UsageError("There is no source to check against. Give --source, or --job.")
+        cure = f"Job {job} has none, so give --source" if job else "Give --source, or --job"
+        raise UsageError(f"There is no source to check against. {cure}.")
 
     language = settings.language or language_of(draft.body)
     brief = brief_for("draft", replace(settings, language=language), today_in(settings.timezone))
@@ -123,6 +125,8 @@ def _source(given: Given, settings: Settings, kit: Kit) -> Source:
         raise UsageError(
             f"A source cannot be a {type(given).__name__}. Give text, a URL, a Path or a Source."
         )
+    if has_known_ending(Path(given)) and os.path.isfile(given):  # noqa: PTH113 (Path raises on long text.)
+        raise UsageError(f"A string is a source's own text. To read the file, give Path({given!r}).")
     if not (is_web(given) and len(given.split()) == 1):
         return Source(given)
     try:

@@ -61,6 +61,31 @@ def test_each_row_gets_its_file_and_one_failure_is_its_own(batch, news):
     assert sorted(news.fetched) == ["/costs", "/launch"]
 
 
+def test_a_report_or_an_index_that_is_the_users_own_is_set_aside(batch):
+    Path("out").mkdir()
+    Path("out/index.html").write_text("My site.")
+    assert "index.edited-1.html" in batch("ferry").stderr
+    Path("out/report.csv").write_text("My notes.")
+    batch("ferry")
+    batch("ferry")
+    kept = {path.name: path.read_text() for path in Path("out").glob("*.edited-*")}
+    assert kept == {"index.edited-1.html": "My site.", "report.edited-1.csv": "My notes."}
+
+
+def test_a_sheet_in_the_reports_place_is_refused(cli):
+    Path("report.csv").write_text("topic\nferry")
+    assert cli("batch", "report.csv", "--output", ".").exit_code == 2
+    assert Path("report.csv").read_text() == "topic\nferry"
+
+
+def test_an_output_among_the_documents_is_no_source(batch, cli):
+    Path("launch.txt").write_text("The ferry carries 240 passengers.")
+    flags = ("--docs", ".", "--model", "extractive")
+    batch("ferry", *flags)
+    assert "Reused 1" in batch("ferry", *flags).stderr
+    assert "both --docs and --output" in batch("ferry", "--docs", "out", "--model", "extractive").stderr
+
+
 def test_a_finished_batch_again_buys_nothing_and_says_so(batch, bedrock, news):
     assert batch("ferry,shaky ferry").exit_code == 3
     counts = len(bedrock.asked), len(bedrock.judged), len(news.searches), len(news.fetched)

@@ -28,6 +28,12 @@ def test_output_chooses_the_format_and_citations_can_be_left_out(bedrock, cli):
     assert "240 passengers. The" in Path("new/ferry.xml").read_text()
 
 
+def test_a_trace_can_be_saved(bedrock, cli):
+    bedrock.script(ASK, GOOD)
+    assert cli("show", byline.write("ferry").id, "--trace", "-o", "trace.txt").stdout == ""
+    assert "search" in Path("trace.txt").read_text()
+
+
 def test_a_failure_leaves_an_earlier_file_alone(bedrock, cli):
     Path("ferry.md").write_text("Yesterday's.")
     assert cli("write", "ferry", "-o", "ferry.md").exit_code == 1
@@ -51,6 +57,8 @@ def test_a_failure_leaves_an_earlier_file_alone(bedrock, cli):
         (["write", "ferry", "--search", "none"], "--docs"),
         (["write", "ferry", "--search", "tavily"], "TAVILY_API_KEY"),
         (["write", "ferry", "--output", "."], "folder"),
+        (["write", "ferry", "--output", "ferry.pdf"], "docx"),
+        (["write", "ferry", "--output", "あ" * 90], "Shorten"),
         (["write", "ferry", "--model", "extractive", "--check", "full"], "--judge-model"),
         (["check", "nowhere.md", "--source", "x.txt"], "nowhere.md"),
         (["batch", "nowhere.csv"], "--output"),
@@ -133,6 +141,33 @@ class TestCheck:
         Path("ferry.md").write_text(Path("ferry.md").read_text().replace("240", "340"))
         result = cli("check", "ferry.md", "--job", id)
         assert result.exit_code == 3 and "340" in result.stderr and len(news.fetched) == 2
+
+    @pytest.mark.parametrize("ending", ["md", "docx", "html"])
+    def test_its_own_file_is_read_back_as_the_article_alone(self, bedrock, cli, ending):
+        bedrock.script(ASK, answer(TITLE, f"{SEATS} {INVENTED}"))
+        written = byline.write("ferry", output=f"ferry.{ending}", max_revisions=0)
+        checked = json.loads(cli("check", f"ferry.{ending}", "--job", written.id, "--format", "json").stdout)
+        assert (checked["title"], checked["length"]["actual"]) == (TITLE, written.length.actual)
+        assert [claim["verdict"] for claim in checked["claims"]] == ["supported", "unsupported"]
+
+    def test_a_piped_draft_is_decoded_as_a_file_is(self):
+        text = "霧羽市の自動運転バスは、運行開始から1か月で延べ4120人が利用した。"
+        Path("bus.txt").write_text(text, "utf-8")
+        command = [sys.executable, "-m", "byline", "check", "-", "--source", "bus.txt", "--check", "rules"]
+        result = subprocess.run(command, input=text.encode("cp932"), capture_output=True)
+        assert result.returncode == 0 and text in result.stdout.decode()
+
+    @pytest.mark.parametrize("output", ["draft.md", "launch.md"])
+    def test_no_input_is_written_over(self, cli, output):
+        for name in ("draft.md", "launch.md"):
+            Path(name).write_text(SEATS)
+        result = cli("check", "draft.md", "--source", "launch.md", "--output", output)
+        assert (result.exit_code, Path(output).read_text()) == (2, SEATS)
+
+    def test_a_files_name_is_not_taken_for_the_text_of_a_source(self):
+        Path("launch.md").write_text(SEATS)
+        with pytest.raises(byline.BylineError, match="Path"):
+            byline.check(SEATS, ["launch.md"], check="rules")
 
     def test_with_no_credentials_the_rules_are_suggested(self, monkeypatch):
         monkeypatch.delenv("AWS_ACCESS_KEY_ID")

@@ -1,4 +1,4 @@
-"""The articles' files in a batch's folder. What an editor has changed there is never lost."""
+"""The files in a batch's folder. What an editor has changed there is never lost."""
 
 import hashlib
 import itertools
@@ -17,17 +17,26 @@ class Files:
     def __init__(self, folder: Path, format: str, citations: Citations) -> None:
         self._folder, self._format, self._citations = folder, format, citations
         self._lock = threading.Lock()
-        self._written: dict[str, tuple[str, str]] = {}
-        with suppress(OSError):
-            lines = (line.split() for line in (folder / _LOG).read_text("utf-8", "replace").splitlines())
-            self._written = {line[2]: (line[0], line[1]) for line in lines if len(line) == 3}
+        self._written = self._read_log()
 
     def put(self, name: str, article: Article) -> str | None:
         """Gives the name under which an edited file was set aside, if one had to be."""
         path, gist = self._folder / name, _digest(to_bytes(article, "json") + self._citations.encode())
         if path.is_file() and self._written.get(name, ("", ""))[0] == gist:
             return None
-        data, aside = to_bytes(article, self._format, self._citations), None
+        return self._write(name, to_bytes(article, self._format, self._citations), gist)
+
+    def put_report(self, name: str, data: bytes) -> str | None:
+        self._written = self._read_log()  # This run has written it before, or another beside it has.
+        return self._write(name, data, "report")
+
+    def remove(self, name: str) -> None:
+        with suppress(OSError):
+            if self._is_untouched(name):
+                (self._folder / name).unlink()
+
+    def _write(self, name: str, data: bytes, gist: str) -> str | None:
+        path, aside = self._folder / name, None
         try:
             if path.is_file() and not self._is_untouched(name) and path.read_bytes() != data:
                 names = (path.with_stem(f"{path.stem}.edited-{number}") for number in itertools.count(1))
@@ -39,10 +48,12 @@ class Files:
             raise UsageError(f"Cannot write {path}: {error.strerror}. Mend that, and run again.") from error
         return aside
 
-    def remove(self, name: str) -> None:
-        with suppress(OSError):
-            if self._is_untouched(name):
-                (self._folder / name).unlink()
+    def _read_log(self) -> dict[str, tuple[str, str]]:
+        try:
+            log = (self._folder / _LOG).read_text("utf-8", "replace")
+        except OSError:
+            return {}
+        return {line[2]: (line[0], line[1]) for line in map(str.split, log.splitlines()) if len(line) == 3}
 
     def _is_untouched(self, name: str) -> bool:
         return name in self._written and self._written[name][1] == _digest((self._folder / name).read_bytes())

@@ -12,10 +12,10 @@ from byline.batch.files import Files
 from byline.batch.plan import Entry, Plan
 from byline.batch.report import Line, index_page, report_table
 from byline.errors import UsageError
-from byline.render import format_for, write_file
+from byline.render import format_for
 from byline.settings import Settings
 
-REVIEW = "review"
+REVIEW, REPORT, INDEX = "review", "report.csv", "index.html"
 
 
 class Folder:
@@ -28,8 +28,9 @@ class Folder:
         self._lines = {entry.name: Line(entry) for entry in plan.entries}
         self._lock = threading.Lock()
         self._report_due = time.monotonic() + 30
+        self._set_aside: list[str] = []
         self.has_news = False
-        self.index = self._path / "index.html"
+        self.index = self._path / INDEX
         try:
             self._path.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -81,7 +82,7 @@ class Folder:
                 f" Reused {len(reused):,} written earlier ({when}), which report.csv marks;"
                 " --fresh or another --name writes them anew."
             )
-        return summary
+        return " ".join([summary, *self._set_aside])
 
     @property
     def exit_status(self) -> int:
@@ -100,5 +101,10 @@ class Folder:
 
     def _write_reports(self) -> None:
         lines = list(self._lines.values())
-        write_file(self.index, index_page(self._plan.name, lines).encode())
-        write_file(self._path / "report.csv", report_table(lines, self._plan.columns))
+        reports = {
+            INDEX: index_page(self._plan.name, lines).encode(),
+            REPORT: report_table(lines, self._plan.columns),
+        }
+        for name, data in reports.items():
+            if aside := self._files.put_report(name, data):
+                self._set_aside.append(f"Your own {name} is now {aside}.")

@@ -37,6 +37,7 @@ _NO_NAMES = frozenset({*MONTHS, *WEEKDAYS, *STOP_WORDS}) | frozenset(
     """mr mrs ms dr doctor prof professor sir president prime minister ceo chief executive senator governor
     inc corp ltd co jr sr tv ai us usa uk united states kingdom
     bachelor master arts science police everyone nobody one both
+    analysis digest explainer opinion
     """.split()  # noqa: SIM905
 )
 _PREPOSITION = re.compile(r"\b(?:in|at|from|by|with|near|to) $")

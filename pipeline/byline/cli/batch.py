@@ -12,6 +12,7 @@ from byline.cli.options import flags, typed
 from byline.config import load_settings
 from byline.errors import BylineError, UsageError
 from byline.progress import dollars, one_line
+from byline.render.files import refuse_to_replace
 
 
 @click.command()
@@ -33,9 +34,10 @@ def batch(sheet: Path, stack: str | None, **options: Any) -> None:
             emit(json.dumps(entry.described, ensure_ascii=False).encode() + b"\n")
         return
 
-    from byline.batch.folder import Folder
+    from byline.batch.folder import REPORT, Folder
     from byline.cli.tally import tallying
 
+    refuse_to_replace([sheet], Path(settings.output, REPORT))
     folder = Folder(plan, settings)
     try:
         with tallying(len(plan.entries)) as tally:

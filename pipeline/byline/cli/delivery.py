@@ -55,13 +55,17 @@ class Delivery:
             complain("This beat has nothing new to cover.")
         return EXIT_STATUS[article.status]
 
+    def put(self, data: bytes) -> None:
+        if self._path:
+            write_file(self._path, data)
+            complain(f"Saved {self._path}")
+        else:
+            emit(data)
+
     def _send(self, article: Article) -> None:
         data = to_bytes(article, self._format, self._citations)
-        if not self._path:
-            return emit(data)
         try:
-            write_file(self._path, data)
+            self.put(data)
         except UsageError as error:
             stored = "" if article.id.startswith("check-") else f" `byline show {article.id}` gives it again."
             raise UsageError(f"{error}{stored}") from error
-        return complain(f"Saved {self._path}")

@@ -12,7 +12,7 @@ from byline.cli.delivery import Delivery, complain, emit
 from byline.cli.options import flags, typed
 from byline.config import load_settings
 from byline.errors import BylineError, UsageError
-from byline.job import Job
+from byline.job import Call, Job
 from byline.progress import bill, dollars, one_line
 
 if TYPE_CHECKING:
@@ -49,19 +49,20 @@ def show(id: str, version: int | None, trace: bool, **options: Any) -> None:
     store = _store({"store": settings.store})
     job = find_job(store, id)
     if not trace:
+        article = version_of(store, job, version).article
         if job.versions > 1:
             complain(f"Version {version or job.versions} of {job.versions}.")
-        sys.exit(Delivery(settings)(version_of(store, job, version).article))
-    for number, call in enumerate(trace_of(store, job, version), 1):
-        cost = f"  ({bill(call.usage).partition(', ')[2]})" if call.usage else ""
-        emit(f"{number:3}  {call.seconds:6.2f} s  {call.name:9}  {one_line(call.input)}{cost}\n".encode())
+        sys.exit(Delivery(settings)(article))
+    steps = (_step(number, call) for number, call in enumerate(trace_of(store, job, version), 1))
+    Delivery(settings).put("".join(steps).encode())
 
 
 @click.command()
 @click.argument("ids", nargs=-1, metavar="[ID]...")
 @click.option("--older-than", metavar="30d|DATE", help="Every job last touched before then.")
-@flags("store", "dry_run")
-def delete(ids: tuple[str, ...], older_than: str | None, dry_run: bool | None, **options: Any) -> None:
+@click.option("--dry-run", is_flag=True, help="Name the jobs, and delete none.")
+@flags("store")
+def delete(ids: tuple[str, ...], older_than: str | None, dry_run: bool, **options: Any) -> None:
     """Delete jobs, with all their versions. A batch would write their rows again."""
     from datetime import date
 
@@ -119,6 +120,11 @@ def _line(job: Job) -> str:
     about = one_line(job.title or job.topic)[:70] + (f" (version {job.versions})" if job.versions > 1 else "")
     cost = "?" if job.usage.cost_usd is None else dollars(job.usage.cost_usd)
     return f"{job.id:15} {job.status:9} {job.updated.astimezone():%Y-%m-%d %H:%M} {cost:>8}  {about}\n"
+
+
+def _step(number: int, call: Call) -> str:
+    cost = f"  ({bill(call.usage).partition(', ')[2]})" if call.usage else ""
+    return f"{number:3}  {call.seconds:6.2f} s  {call.name:9}  {one_line(call.input)}{cost}\n"
 
 
 def _listed(job: Job) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from byline.cli.options import flags, typed
 from byline.cli.watching import watching
 from byline.config import load_settings
 from byline.errors import JobError, UsageError
+from byline.render.files import refuse_to_replace
 from byline.settings import Settings
 from byline.source import is_web
 
@@ -71,13 +72,12 @@ def check(draft: str, more: tuple[str, ...], source: tuple[str, ...], job: str, 
 
     def work(office: "Office", settings: Settings) -> Article:
         from byline.proofreading import check_draft
-        from byline.research.files import MOST_DRAFT_MB, read_draft
+        from byline.research.files import read_draft, read_piped_draft
 
-        if draft == "-":
-            text = sys.stdin.buffer.read(MOST_DRAFT_MB * 2**20 + 1).decode("utf-8-sig", "replace")
-        else:
-            text = read_draft(Path(draft).expanduser())
+        path = Path(draft).expanduser()
         given = [each if is_web(each) else Path(each) for each in (*source, *more)]
+        refuse_to_replace([path, *map(Path, given)], Path(settings.output))
+        text = read_piped_draft(sys.stdin.buffer) if draft == "-" else read_draft(path)
         return check_draft(text, given, job, settings, office.kit, office.worker)
 
     _deliver(options, work)

@@ -92,7 +92,11 @@ class Kit:
         return self._once(("fetcher", settings.allow_host), lambda: Fetcher(settings.allow_host))
 
     def library(self, settings: Settings) -> Library:
-        return self._once(("docs", settings.docs), lambda: Library(map(Path, settings.docs)))
+        docs, output = settings.docs, settings.output
+        # An output that lies elsewhere must not keep jobs from sharing a library.
+        if output and not any(Path(output).resolve().is_relative_to(Path(each).resolve()) for each in docs):
+            output = ""
+        return self._once(("docs", docs, output), lambda: Library(map(Path, docs), output))
 
     def shelves(self, settings: Settings, listener: Listener) -> list[Shelf]:
         def documents(query: str, among: Callable[[Source], bool]) -> list[Source]:

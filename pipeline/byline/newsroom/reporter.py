@@ -104,7 +104,8 @@ class Reporter:
         if self._searched_for_it or not story.fieldwork.can_search:
             raise self._no_source()
         self._searched_for_it = True
-        story.listener(Event("note", "The model did no research, so byline searches the topic for it."))
+        lapse = "found no source" if story.fieldwork.findings else "did no research"
+        story.listener(Event("note", f"The model {lapse}, so byline searches the topic for it."))
         return story.fieldwork.take(Parsed("", actions=(Action("search", story.brief.topic),)), story.turn)
 
     def _saw_news(self) -> bool:

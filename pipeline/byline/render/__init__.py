@@ -33,12 +33,13 @@ _FORMATS = {
 }
 FORMATS = tuple(_FORMATS)
 _NAMES = {other: name for name, format in _FORMATS.items() for other in (name, *format.other_names)}
+_NEVER_MARKDOWN = ("pdf", "doc", "odt", "rtf", "ppt", "xls", "xlsx", "csv", "epub", "msg")
 
 
 def format_for(path: Path | None, asked: str | None) -> str:
     """The format asked for, else the one that the file's ending names, else md. It is ready to use."""
     ending = path.suffix[1:].lower() if path else ""
-    name = _known(asked) if asked else _NAMES.get(ending, "md")
+    name = _known(asked or (ending if ending in _NAMES or ending in _NEVER_MARKDOWN else "md"))
     extra = _FORMATS[name].extra
     if extra and not find_spec(extra):
         raise UsageError(

@@ -56,7 +56,7 @@ def _set_styles(document: Document) -> None:
         styles[name].paragraph_format.space_after = Pt(size // 2)
     styles["Quote"].paragraph_format.left_indent = Pt(18)
 
-    _paragraph_style(document, "Notice", 10).font.color.rgb = _WARNING
+    _paragraph_style(document, "byline Notice", 10).font.color.rgb = _WARNING
     _paragraph_style(document, "Source", 9.5).paragraph_format.space_after = Pt(4)
     _paragraph_style(document, "Code", 10).paragraph_format.line_spacing = 1
     styles.add_style("Inline Code", WD_STYLE_TYPE.CHARACTER).font.name = "Courier New"

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from markdown_it import MarkdownIt
 
@@ -78,6 +78,9 @@ def _without_lists(blocks: list[_Block], review_label: str) -> list[_Block]:
         elif heading.is_heading(review_label) and content.tag == "ul":
             review = at
     ours = {at + step for at in (sources, review) if at is not None for step in (0, 1)}
+    if sources is not None:  # In Word, each source is a paragraph of its own.
+        rest = range(sources + 2, len(blocks))
+        ours.update(takewhile(lambda at: re.match(MARK, blocks[at].source), rest))
     return [block for at, block in enumerate(blocks) if at not in ours]
 
 

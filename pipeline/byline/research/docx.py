@@ -18,6 +18,7 @@ _MOST_UNPACKED_MB = 100
 # Furigana, text moved elsewhere or deleted, and the second copy of a text box.
 _UNSEEN = ".//w:rt | .//w:moveFrom | .//w:del | .//*[local-name() = 'Fallback']"
 _LEVELS = {"title": 1} | {f"heading {level}": level for level in range(1, 7)}
+_OUR_NOTICE = "byline notice"  # The style of what the check said of an earlier draft.
 _CHARACTERS = {qn("w:tab"): " ", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
 
 
@@ -31,10 +32,12 @@ def read(document: Document) -> Source:
 def draft(document: Document) -> str:
     word = _open(document)
     # A style's id is in the language of the Word that saved it. Its name is not.
-    levels = {style.style_id: _LEVELS.get((style.name or "").lower()) for style in word.styles}
+    names = {style.style_id: (style.name or "").lower() for style in word.styles}
+    paragraphs = ((names.get(style, ""), words) for style, words in _paragraphs(word.element.body))
     return as_markdown(
-        f"{'#' * level} {words}" if (level := levels.get(style)) and words.strip() else words
-        for style, words in _paragraphs(word.element.body)
+        f"{'#' * level} {words}" if (level := _LEVELS.get(style)) and words.strip() else words
+        for style, words in paragraphs
+        if style != _OUR_NOTICE
     )
 
 

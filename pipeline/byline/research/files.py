@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import BinaryIO
 
 from byline.errors import UsageError
 from byline.research.extraction import ENDINGS, Document, Unreadable, extract, extract_draft
@@ -22,13 +23,22 @@ def read_file(path: Path) -> Source:
 
 def read_draft(path: Path) -> str:
     """As Markdown, a paragraph a line, with its headings and its citation marks."""
-    too_long = UsageError(f"{path} is over the limit of {MOST_DRAFT_MB} MB for a draft. Check it in parts.")
     with _naming(path):
-        document, kind = _open(path)
-        # The other kinds may be large by their pictures alone.
-        if kind in ("text", "markdown") and len(document.body) > MOST_DRAFT_MB * 2**20:
-            raise too_long
-        text = extract_draft(document, kind)
+        return _draft_in(*_open(path), path)
+
+
+def read_piped_draft(stream: BinaryIO) -> str:
+    name = "standard input"
+    with _naming(name):
+        return _draft_in(Document(stream.read(MOST_DRAFT_MB * 2**20 + 1), ""), "markdown", name)
+
+
+def _draft_in(document: Document, kind: str, name: Path | str) -> str:
+    too_long = UsageError(f"The draft in {name} is over the limit of {MOST_DRAFT_MB} MB. Check it in parts.")
+    # The other kinds may be large by their pictures alone.
+    if kind in ("text", "markdown") and len(document.body) > MOST_DRAFT_MB * 2**20:
+        raise too_long
+    text = extract_draft(document, kind)
     if len(text.encode()) > MOST_DRAFT_MB * 2**20:
         raise too_long
     return text
@@ -66,7 +76,7 @@ def _open(path: Path) -> tuple[Document, str]:
 
 
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
+def _naming(path: Path | str) -> Iterator[None]:
     try:
         yield
     except Unreadable as error:

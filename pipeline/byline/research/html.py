@@ -36,6 +36,9 @@ _SHORTEST_PAGE = 50  # Tokens.
 _UNREAD = (
     "//head | //script | //noscript | //style | //template | //nav | //body/footer | //rt | //rp | //del"
 )
+_AROUND_OUR_ARTICLE = (
+    "//aside | //main/header/*[not(self::h1)] | //main/section | //main/p | //article//span[@class='flag']"
+)
 _BREAK = "\u2029"
 _BLOCKS = "p div br li dt dd tr caption blockquote pre section article header footer aside figcaption"
 # What goes before and after an element's text.
@@ -74,7 +77,11 @@ def read(document: Document) -> Source:
 
 def draft(document: Document) -> str:
     """Nothing is judged to be clutter here: a sentence left out would go unchecked."""
-    return as_markdown(_blocks(_tree(document), _MARKUP | _HEADINGS))
+    tree = _tree(document)
+    if tree.xpath("//meta[@name='generator'][@content='byline']"):
+        for element in tree.xpath(_AROUND_OUR_ARTICLE):
+            element.drop_tree()
+    return as_markdown(_blocks(tree, _MARKUP | _HEADINGS))
 
 
 def _published(page: Extracted, document: Document) -> date | None:

@@ -36,9 +36,13 @@ class _Contents:
 
 
 class Library:
-    """Files and folders, read in full at the first search. Safe to share between threads."""
+    """Files and folders, read in full at the first search. Safe to share between threads.
 
-    def __init__(self, paths: Iterable[Path]) -> None:
+    `output` is left out, so that no article rests on an earlier one of its own.
+    """
+
+    def __init__(self, paths: Iterable[Path], output: str = "") -> None:
+        self._output = output and os.path.realpath(output)
         self._lock = threading.Lock()
         self._loaded: _Contents | None = None
         self._closed_folders: list[str] = []
@@ -84,8 +88,10 @@ class Library:
         for given in (path.expanduser() for path in paths):
             if not os.path.exists(given):  # noqa: PTH110 (Path.exists raises where it may not look.)
                 raise UsageError(f"--docs: there is no file or folder {given}. Check the path.")
+            if os.path.realpath(given) == self._output:
+                raise UsageError(f"{given} is both --docs and --output. Choose another --output.")
             for path in self._files_in(given):
-                if (real := os.path.realpath(path)) in seen:
+                if (real := os.path.realpath(path)) in seen or real == self._output:
                     continue
                 seen.add(real)
                 if len(seen) > MOST_FILES:
@@ -102,9 +108,9 @@ class Library:
         if not given.is_dir():
             yield given
             return
-        entered = set()
+        entered = set()  # A link may lead back.
         for folder, inner, names in os.walk(given, onerror=note, followlinks=True):
-            if (real := os.path.realpath(folder)) in entered:  # A link may lead back.
+            if (real := os.path.realpath(folder)) in entered or real == self._output:
                 inner.clear()
                 continue
             entered.add(real)
