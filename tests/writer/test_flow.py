@@ -93,6 +93,12 @@ def test_a_summary_may_come_in_an_earlier_reply(bedrock):
     assert byline.write("ferry", check="off").summary == "Seats [1]."
 
 
+def test_a_limit_that_comes_before_any_source_is_named_as_the_cause(bedrock):
+    bedrock.script(GOOD)
+    with pytest.raises(byline.BylineError, match="Raise --max-cost"):
+        byline.write("ferry", max_cost=0.0001)
+
+
 @pytest.mark.parametrize(
     "limit, first",
     [({"max_steps": 1}, ASK), ({"max_cost": 0.0001}, ASK), ({"timeout": 0.1}, Say(ASK, delay=0.1))],

@@ -124,9 +124,9 @@ class Reporter:
         if failures := [found.failure for found in findings if found.failure]:
             return JobError(f"No source was found. {failures[-1]}", "no_source")
         if not findings:
-            return JobError(
-                "No source was found: the model used no tool. Choose another --model.", "no_source"
-            )
+            cure = f"Raise {self._limit}, or choose" if self._limit else "Choose"
+            cause = f"used no tool before the limit of {self._limit}" if self._limit else "used no tool"
+            return JobError(f"No source was found: the model {cause}. {cure} another --model.", "no_source")
         where = "Nothing in --docs matched" if story.settings.docs else "Search found nothing to read"
         wider = ", or go further back with --since" if story.brief.since else ""
         return JobError(f"No source was found. {where}. Reword the topic{wider}.", "no_source")
