@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import threading
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -26,9 +27,12 @@ class Files:
             return None
         return self._write(name, to_bytes(article, self._format, self._citations), gist)
 
-    def put_report(self, name: str, data: bytes) -> str | None:
-        self._written = self._read_log()  # This run has written it before, or another beside it has.
-        return self._write(name, data, "report")
+    def put_reports(self, reports: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:
+        """Writes as it goes, and yields the old and new name of each file that it had to set aside."""
+        self._written = self._read_log()  # This run has written them before, or another beside it has.
+        for name, data in reports.items():
+            if aside := self._write(name, data, "report"):
+                yield name, aside
 
     def remove(self, name: str) -> None:
         with suppress(OSError):

@@ -105,6 +105,5 @@ class Folder:
             INDEX: index_page(self._plan.name, lines).encode(),
             REPORT: report_table(lines, self._plan.columns),
         }
-        for name, data in reports.items():
-            if aside := self._files.put_report(name, data):
-                self._set_aside.append(f"Your own {name} is now {aside}.")
+        for name, aside in self._files.put_reports(reports):
+            self._set_aside.append(f"Your own {name} is now {aside}.")
