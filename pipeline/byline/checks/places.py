@@ -58,15 +58,18 @@ def is_page_date(mention: Mention, statement: Statement) -> bool:
     return any(_covers(day, each) for day in days for each in claimed)
 
 
+def _shared_around(line: Line, statement: Statement) -> set[str]:
+    return {stem for each in line.page.around(line) for stem in statement.stems & each.stems}
+
+
 def _is_related(line: Line, statement: Statement) -> bool:
     """A line may say "it", and leave its subject to the lines beside it."""
-    beside = {stem for each in line.page.around(line) for stem in statement.stems & each.stems}
     return (
         len(statement.stems & line.stems) >= _RELATED
-        or len(beside) >= 2 * _RELATED
         or line in statement.near[:3]
         or line.page in statement.foreign
         or not statement.near
+        or len(_shared_around(line, statement)) >= 2 * _RELATED
     )
 
 
