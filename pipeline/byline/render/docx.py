@@ -12,7 +12,7 @@ from docx.text.paragraph import Paragraph as WordParagraph
 from docx.text.run import Run as WordRun
 
 from byline.article import DOUBTFUL, Article, Citations, Claim
-from byline.render.docx_styles import blank_document, new_numbering
+from byline.render.docx_styles import NOTICE, blank_document, new_numbering
 from byline.render.edition import Edition, edition_of
 from byline.render.outline import Paragraph, Table, outline
 from byline.render.prose import Run, blocks_of, source_runs
@@ -38,9 +38,9 @@ class _Manuscript:
         if edition.title:
             self._add("Title", [Run(edition.title)])
         if edition.needs_warning:
-            self._add("byline Notice", [Run(edition.status_line, bold=True)])
+            self._add(NOTICE, [Run(edition.status_line, bold=True)])
         for problem in edition.problems:
-            self._add("byline Notice", [Run(problem)])
+            self._add(NOTICE, [Run(problem)])
         for part in outline(blocks_of(edition.text, edition.claims)):
             if isinstance(part, Table):
                 self._add_table(part)
@@ -106,7 +106,7 @@ class _Manuscript:
             source = self._edition.known_sources.get(evidence.source)
             lines += [evidence.passage or evidence.quote, source.line if source else ""]
         # What is in doubt may be markup, with no words on the page to hold a comment.
-        runs = runs or self._add("byline Notice", [Run(claim.text)])
+        runs = runs or self._add(NOTICE, [Run(claim.text)])
         self._document.add_comment(runs, "\n".join(filter(None, lines)), author="byline", initials="by")
 
 

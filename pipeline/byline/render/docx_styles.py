@@ -10,6 +10,8 @@ from docx.shared import Mm, Pt, RGBColor
 from docx.styles.style import ParagraphStyle
 from docx.text.paragraph import Paragraph
 
+NOTICE = "byline Notice"  # By this name, research/docx.py leaves such paragraphs out of a draft.
+
 _INK, _LINK, _WARNING = map(RGBColor.from_string, ("1F1D1A", "17548F", "A82A18"))
 _LONGEST_PROPERTY = 255
 
@@ -56,7 +58,7 @@ def _set_styles(document: Document) -> None:
         styles[name].paragraph_format.space_after = Pt(size // 2)
     styles["Quote"].paragraph_format.left_indent = Pt(18)
 
-    _paragraph_style(document, "byline Notice", 10).font.color.rgb = _WARNING
+    _paragraph_style(document, NOTICE, 10).font.color.rgb = _WARNING
     _paragraph_style(document, "Source", 9.5).paragraph_format.space_after = Pt(4)
     _paragraph_style(document, "Code", 10).paragraph_format.line_spacing = 1
     styles.add_style("Inline Code", WD_STYLE_TYPE.CHARACTER).font.name = "Courier New"
