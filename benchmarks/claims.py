@@ -20,13 +20,13 @@ from byline.article import DOUBTFUL
 from byline.checks import Checker, Judge
 from byline.draft import Draft
 from byline.job import Turn
+from byline.prompting import Templates
 from byline.source import Source
-from byline.templates import Templates
 from byline.testing.judge import agreeable_judge
 from byline.text.citations import without_citations
 from byline.text.passages import is_sentence
 from byline.text.sentences import sentences
-from byline.threads import side_by_side
+from byline.threads import parallel_map
 
 TODAY = date(2026, 12, 1)
 LONG = 18_000  # Characters of a source: about 3,000 English words.
@@ -60,7 +60,7 @@ def share(outcomes):
 
 
 def labelled(claims, judge, show):
-    found = side_by_side(
+    found = parallel_map(
         lambda row: doubts(row["claim"], row["source"], Checker(today=TODAY, judge=judge)),
         claims,
         8 if judge else 1,
@@ -76,7 +76,7 @@ def labelled(claims, judge, show):
 
 def faithful_articles(claims):
     """A judge that agrees with everything leaves only the hard findings."""
-    judge = Judge(lambda system, message, room: agreeable_judge(message), Templates())
+    judge = Judge(lambda system, message, max_tokens: agreeable_judge(message), Templates())
     supported = [row for row in claims if row["supported"]]
     is_clean = [
         not doubts(row["claim"], row["source"], Checker(today=TODAY, judge=judge)) for row in supported
@@ -153,7 +153,9 @@ def open_judge(name):
 
     model = open_model(name)
     return Judge(
-        lambda system, message, room: model.ask(system, [Turn("user", message)], room=room, cache=False).text,
+        lambda system, message, max_tokens: (
+            model.ask(system, [Turn("user", message)], max_tokens=max_tokens, cache=False).text
+        ),
         Templates(),
     )
 

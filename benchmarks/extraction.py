@@ -14,7 +14,7 @@ from collections import Counter
 from pathlib import Path
 from statistics import harmonic_mean, mean
 
-from byline.research.extraction import Document, Unreadable, extract
+from byline.readers import Document, Unreadable, extract
 from byline.text.languages import language_of
 from byline.text.scripts import UNSPACED
 

@@ -32,14 +32,14 @@ def serve(pages):
 
 def fetch(pages, site):
     start = time.process_time()
-    from byline.research.fetch import Fetcher
     from byline.text.passages import best_passages, passages
-    from byline.threads import side_by_side
+    from byline.threads import parallel_map
+    from byline.web.fetch import Fetcher
 
     fetcher = Fetcher([site])
     for first in range(0, pages, FOR_AN_ARTICLE):
         done = first + FOR_AN_ARTICLE
-        sources = side_by_side(fetcher.get, [f"{site}/{n % 100}?copy={n}" for n in range(first, done)])
+        sources = parallel_map(fetcher.get, [f"{site}/{n % 100}?copy={n}" for n in range(first, done)])
         best_passages([passages(source.text) for source in sources], sources[0].text[:50], 3000)
         if done in (FOR_AN_ARTICLE, pages // 10, pages):
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024  # Linux counts in KB.

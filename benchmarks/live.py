@@ -20,14 +20,14 @@ from typing import Any
 
 from byline.agent.parser import parse
 from byline.article import Verdict
-from byline.batch.purse import Purse
 from byline.config import load_settings
 from byline.errors import FAILS_EVERY_JOB, BylineError, JobError
 from byline.job import Version
-from byline.jobs.finding import find_job, version_of
-from byline.jobs.office import Office
-from byline.newsroom.drafts import draft_in
+from byline.jobs.lookup import find_job, version_of
+from byline.jobs.scheduling import BatchBudget
+from byline.jobs.service import Jobs
 from byline.progress import dollars
+from byline.writing.answer import draft_in
 
 BRIEFS = tomllib.loads(Path(__file__).with_name("live.toml").read_text("utf-8"))["briefs"]
 MOST_FOR_ONE = 1.0  # Dollars.
@@ -60,7 +60,7 @@ class Trial:
         return f"{article.id}  {article.status:7}{dollars(self.cost):>8}{self.seconds:5.0f} s  {about}"
 
 
-def try_brief(office: Office, brief: dict[str, Any], budget: float) -> Trial:
+def try_brief(office: Jobs, brief: dict[str, Any], budget: float) -> Trial:
     """Raises what would fail every brief alike."""
     options = {name: value for name, value in brief.items() if name != "topic"}
     fixed = {"fresh": True, "pause": False, "check": "full", "max_cost": min(budget, MOST_FOR_ONE)}
@@ -77,7 +77,7 @@ def try_brief(office: Office, brief: dict[str, Any], budget: float) -> Trial:
 
 def trials_within(budget: float) -> Iterator[Trial]:
     """One at a time, so that no article waits for another, and a free search is not flooded."""
-    office, purse = Office(), Purse(budget)
+    office, purse = Jobs(), BatchBudget(budget)
     for brief in BRIEFS:
         if not purse.admit(MOST_FOR_ONE):
             return

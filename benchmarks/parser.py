@@ -14,10 +14,10 @@ from pathlib import Path
 from byline.agent.conversation import Conversation
 from byline.agent.parser import parse
 from byline.models import Caller, Meter, open_model
-from byline.newsroom.drafts import draft_in
 from byline.settings import DEFAULT_MODEL
 from byline.store.journal import Journal
 from byline.testing import Bedrock, Say
+from byline.writing.answer import draft_in
 
 PIECES = [
     "<Action>",

@@ -8,12 +8,12 @@ from typing import Any
 from byline.article import Article
 from byline.checks import Check
 from byline.config import load_settings
-from byline.newsroom.kit import Kit
-from byline.newsroom.worker import Worker
+from byline.control import RunControl
 from byline.proofreading import Given, check_draft
-from byline.research.files import read_draft
+from byline.readers.files import read_draft
 from byline.runnable import Writer
 from byline.source import Source
+from byline.writing.resources import Resources
 
 
 def write(topic: str, **options: Any) -> Article:
@@ -35,4 +35,4 @@ def check(
     """Check a draft, sentence by sentence. `[1]` means the first source: a text, URL, Path or Source."""
     draft = read_draft(Path(text).expanduser()) if isinstance(text, PathLike) else text
     given = [sources] if isinstance(sources, str | PathLike | Source) else sources
-    return check_draft(draft, given, job, load_settings(options), Kit(checks=checks), Worker())
+    return check_draft(draft, given, job, load_settings(options), Resources(checks=checks), RunControl())

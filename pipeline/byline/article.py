@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from os import PathLike
 from pathlib import Path
 from typing import Literal
@@ -12,12 +12,12 @@ from byline.brief import Unit
 
 FORMAT_VERSION = 1
 
-Status = Literal["ready", "review", "unchecked", "failed", "paused", "skipped"]
+Status = Literal["ready", "approved", "review", "unchecked", "failed", "paused", "skipped"]
 Verdict = Literal["supported", "unconfirmed", "unsupported", "uncited", "no_claim"]
 Citations = Literal["numbers", "none"]
 
 DOUBTFUL: tuple[Verdict, ...] = ("unsupported", "uncited")
-ADVISORY = ("one_source", "reprints", "snippets", "note")
+ADVISORY = ("one_source", "reprints", "snippets", "stale", "open_question", "search", "note")
 
 
 @dataclass(frozen=True)
@@ -43,16 +43,29 @@ class Reference:
 
 @dataclass(frozen=True)
 class Evidence:
-    """`quote` stands word for word in `passage`, and that in the source."""
+    """`quote` stands word for word in `passage`, and that in the source. `location` is a page or a cell."""
 
     source: int
     quote: str
     passage: str = ""
+    location: str = ""
+
+
+@dataclass(frozen=True)
+class Decision:
+    """An editor's acceptance of a point that the checks doubt."""
+
+    by: str
+    at: datetime
+    note: str = ""
 
 
 @dataclass(frozen=True)
 class Claim:
-    """One sentence: `text` is `body[start:end]`."""
+    """One sentence: `text` is `body[start:end]`.
+
+    `rules` names the rules that doubt it, and `working` is the arithmetic that proves a figure in it.
+    """
 
     text: str
     start: int
@@ -61,6 +74,14 @@ class Claim:
     verdict: Verdict
     reason: str = ""
     evidence: tuple[Evidence, ...] = ()
+    rules: tuple[str, ...] = ()
+    working: str = ""
+    decision: Decision | None = None
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is doubtful, and no editor has accepted it."""
+        return self.verdict in DOUBTFUL and not self.decision
 
 
 @dataclass(frozen=True)
@@ -69,11 +90,17 @@ class Problem:
 
     kind: str
     message: str
+    decision: Decision | None = None
 
     @property
     def is_advisory(self) -> bool:
         """Worth knowing, but no reason to hold the article back."""
         return self.kind in ADVISORY
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it holds the article in review."""
+        return not (self.is_advisory or self.decision)
 
 
 @dataclass(frozen=True)
@@ -122,6 +149,7 @@ class Article:
     model: str
     length: Measure
     sources: tuple[Reference, ...] = ()
+    title_claim: Claim | None = None
     claims: tuple[Claim, ...] = ()
     problems: tuple[Problem, ...] = ()
     usage: Usage = Usage()

@@ -35,3 +35,5 @@ class Brief:
     urls: tuple[str, ...] = ()
     prefer_sites: tuple[str, ...] = ()
     ban_sites: tuple[str, ...] = ()
+    only_sites: tuple[str, ...] = ()
+    until: date | None = None

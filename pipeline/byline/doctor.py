@@ -9,17 +9,17 @@ from byline.errors import BylineError, JobError
 from byline.events import Event
 from byline.job import Turn
 from byline.models import Caller, judge_for
-from byline.newsroom.briefing import brief_for, today_in
-from byline.newsroom.kit import Kit
-from byline.research.providers import Query, SearchError
 from byline.settings import Settings
+from byline.web.search import Query, SearchError
+from byline.writing.brief_parser import brief_for, today_in
+from byline.writing.resources import Resources
 
 _SECONDS = 60
 
 
 def examine(settings: Settings) -> Iterator[tuple[str, bool, str]]:
     """Each thing's name, whether it works, and what was seen or how to mend it."""
-    kit = Kit()
+    kit = Resources()
     models = {} if settings.is_extractive else {"model": settings.model}
     if settings.checking == "full":
         models["judge"] = settings.judge_model or judge_for(settings.model)
@@ -43,12 +43,12 @@ def examine(settings: Settings) -> Iterator[tuple[str, bool, str]]:
             yield name, False, str(error)
 
 
-def _credentials(settings: Settings, kit: Kit) -> str:
+def _credentials(settings: Settings, kit: Resources) -> str:
     kit.model(settings, brief_for("doctor", settings, today_in(settings.timezone)))
     return "The extractive model needs none." if settings.is_extractive else "Found."
 
 
-def _model(settings: Settings, kit: Kit, name: str) -> str:
+def _model(settings: Settings, kit: Resources, name: str) -> str:
     alone = replace(settings, model=name, fallback_model="", effort="low")
     brief = brief_for("doctor", alone, today_in(settings.timezone))
     model, templates, deadline = (
@@ -64,12 +64,12 @@ def _model(settings: Settings, kit: Kit, name: str) -> str:
 
     ping = templates("notes.ping")
     caller = Caller(no_waiting, lambda: deadline - time.monotonic())
-    reply = model.ask(ping, [Turn("user", ping)], room=50, caller=caller, cache=False)
+    reply = model.ask(ping, [Turn("user", ping)], max_tokens=50, caller=caller, cache=False)
     price = " Its price is unknown; give it with --price to count cost." if model.unpriced else ""
     return f"{name} answered in {reply.seconds:.1f} s.{price}"
 
 
-def _search(settings: Settings, kit: Kit) -> str:
+def _search(settings: Settings, kit: Resources) -> str:
     name, provider = kit.search_name(settings), kit.provider(settings)
     if not provider:
         return "Off."
@@ -78,11 +78,11 @@ def _search(settings: Settings, kit: Kit) -> str:
     return f"{name} gave {len(hits)} results."
 
 
-def _documents(settings: Settings, kit: Kit) -> str:
+def _documents(settings: Settings, kit: Resources) -> str:
     return " ".join(kit.library(settings).skipped) or "Every file can be read."
 
 
-def _store(settings: Settings, kit: Kit) -> str:
+def _store(settings: Settings, kit: Resources) -> str:
     store = kit.store(settings)
     with store.hold("doctor") as held:
         held.journal().once("trial", bool, lambda: True)

@@ -10,7 +10,8 @@ from functools import partial
 from typing import Any
 
 from byline.events import Event, Listener, ignore
-from byline.progress import line_for, printable
+from byline.progress import line_for
+from byline.text.lines import printable
 
 _TAIL = 300  # Characters of the article as it is written.
 _REDRAW_AFTER = 0.1  # Seconds.

@@ -1,9 +1,8 @@
 """Events in words, for a terminal or a notebook."""
 
-import re
-
 from byline.article import Usage
 from byline.events import Event
+from byline.text.lines import one_line
 
 _LINES = {
     "job": "job     {}",
@@ -19,21 +18,11 @@ _LINES = {
     "note": "note    {}",
     "warning": "warning {}",
 }
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def line_for(event: Event) -> str | None:
     line = _LINES.get(event.kind)
     return line and line.format(one_line(event.text))
-
-
-def printable(text: str) -> str:
-    """Without the characters by which a page or a model could command a terminal."""
-    return _CONTROL.sub("", text)
-
-
-def one_line(text: str) -> str:
-    return " ".join(printable(text).split())
 
 
 def dollars(cost: float | None) -> str:

@@ -10,27 +10,27 @@ from pathlib import Path
 from byline.article import Article, Measure
 from byline.checks import Checker
 from byline.config import load_settings
+from byline.control import RunControl
 from byline.draft import Calculation, Draft
 from byline.errors import JobError, UsageError
 from byline.events import Event
-from byline.jobs.finding import find_job, version_of
-from byline.newsroom.briefing import brief_for, today_in
-from byline.newsroom.budget import Budget
-from byline.newsroom.edition import references
-from byline.newsroom.judging import judge_on
-from byline.newsroom.kit import Kit
-from byline.newsroom.proof import Proof
-from byline.newsroom.worker import Worker
+from byline.jobs.lookup import find_job, version_of
+from byline.readers.files import MOST_DRAFT_MB, has_known_ending, read_file
 from byline.render.md import read_back
-from byline.research.fetch import PageError
-from byline.research.files import MOST_DRAFT_MB, has_known_ending, read_file
 from byline.settings import Settings
 from byline.source import Source, is_web
 from byline.store.journal import Journal
 from byline.text.citations import cited
 from byline.text.languages import language_of
 from byline.text.lengths import measure
-from byline.threads import side_by_side
+from byline.threads import parallel_map
+from byline.web.fetch import PageError
+from byline.writing.brief_parser import brief_for, today_in
+from byline.writing.checked import CheckedDraft
+from byline.writing.judging import judge_on
+from byline.writing.limits import Budget
+from byline.writing.resources import Resources
+from byline.writing.version import references
 
 Given = str | PathLike[str] | Source
 
@@ -38,7 +38,7 @@ _MODELS = ("model", "judge_model", "fallback_model", "price")
 
 
 def check_draft(
-    text: str, given: Iterable[Given], job: str, settings: Settings, kit: Kit, worker: Worker
+    text: str, given: Iterable[Given], job: str, settings: Settings, kit: Resources, worker: RunControl
 ) -> Article:
     """`[1]` is the first source, or with a `job`, the first of its latest version."""
     draft = _draft_in(text)
@@ -46,7 +46,7 @@ def check_draft(
         raise UsageError("With --check off there is nothing to do. Choose rules or full.")
     settings = _with_models_of(job, settings, kit) if job else settings
     sources, calculations, addresses = _of_job(job, settings, kit) if job else ({}, (), ())
-    added = side_by_side(lambda each: _source(each, settings, kit), given)
+    added = parallel_map(lambda each: _source(each, settings, kit), given)
     sources |= dict(enumerate(added, len(sources) + 1))
     if not sources:
         cure = f"Job {job} has none, so give --source" if job else "Give --source, or --job"
@@ -71,7 +71,7 @@ def check_draft(
     )
     worker.listener(Event("check"))
     urls = {*addresses, *(source.url for source in sources.values())}
-    proof = Proof(draft, checker.check(draft, sources, calculations, urls))
+    proof = CheckedDraft(draft, checker.check(draft, sources, calculations, urls))
     unit = brief.length.unit
     return Article(
         id=f"check-{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:12]}",
@@ -100,7 +100,7 @@ def _draft_in(text: str) -> Draft:
 
 
 def _of_job(
-    id: str, settings: Settings, kit: Kit
+    id: str, settings: Settings, kit: Resources
 ) -> tuple[dict[int, Source], Sequence[Calculation], Sequence[str]]:
     store = kit.store(settings)
     version = version_of(store, find_job(store, id))
@@ -108,13 +108,13 @@ def _of_job(
     return dict(sorted(by_number.items())), version.calculations, version.addresses
 
 
-def _with_models_of(id: str, settings: Settings, kit: Kit) -> Settings:
+def _with_models_of(id: str, settings: Settings, kit: Resources) -> Settings:
     """So that the job's sources go to no Region that its writer did not choose."""
     options = find_job(kit.store(settings), id).options
     return load_settings({name: options.get(name) for name in _MODELS} | settings.given)
 
 
-def _source(given: Given, settings: Settings, kit: Kit) -> Source:
+def _source(given: Given, settings: Settings, kit: Resources) -> Source:
     """A string is the source's text, unless it is a web address alone."""
     today = today_in(settings.timezone)
     if isinstance(given, Source):

@@ -16,15 +16,15 @@ from byline.agent.streaming import Work, astreamed, streamed
 from byline.article import Article
 from byline.checks import Check
 from byline.config import checked, load_settings
+from byline.control import RunControl
 from byline.events import Event
-from byline.jobs.office import Office
-from byline.newsroom.kit import Kit
-from byline.newsroom.worker import Worker
+from byline.jobs.service import Jobs
 from byline.notebook import progress_in_notebook
 from byline.render import format_for
 from byline.render.files import refuse_unwritable
 from byline.settings import Settings
 from byline.store import Busy
+from byline.writing.resources import Resources
 
 Input = str | Mapping[str, Any] | BaseMessage | PromptValue
 
@@ -42,11 +42,11 @@ class Writer(Runnable[Input, Article]):
 
     def __init__(self, *, tools: Sequence[Any] = (), checks: Sequence[Check] = (), **options: Any) -> None:
         self._options = checked(options)
-        self._kit = Kit(tools, checks)
+        self._kit = Resources(tools, checks)
 
     def invoke(self, input: Input, config: RunnableConfig | None = None, **options: Any) -> Article:
         with progress_in_notebook() as listener:
-            return self._write(input, config, options, Worker(listener=listener))
+            return self._write(input, config, options, RunControl(listener=listener))
 
     async def ainvoke(self, input: Input, config: RunnableConfig | None = None, **options: Any) -> Article:
         with progress_in_notebook() as listener:
@@ -74,22 +74,22 @@ class Writer(Runnable[Input, Article]):
     def revise(self, article: Article | str, instruction: str) -> Article:
         """A new version of a stored article, or of the job with that id."""
         with progress_in_notebook() as listener:
-            return Office(self._kit, Worker(listener=listener)).revise(
+            return Jobs(self._kit, RunControl(listener=listener)).revise(
                 _id(article), instruction, self._options
             )
 
     def resume(self, article: Article | str, note: str = "") -> Article:
         """Go on after a pause or a stop."""
         with progress_in_notebook() as listener:
-            return Office(self._kit, Worker(listener=listener)).resume(_id(article), self._options, note)
+            return Jobs(self._kit, RunControl(listener=listener)).resume(_id(article), self._options, note)
 
     def _work(self, input: Input, config: RunnableConfig | None, options: Mapping[str, Any]) -> Work:
         return lambda tell, stop, loop: self._write(
-            input, config, options, Worker(listener=tell, stop=stop, loop=loop)
+            input, config, options, RunControl(listener=tell, stop=stop, loop=loop)
         )
 
     def _write(
-        self, input: Input, config: RunnableConfig | None, options: Mapping[str, Any], worker: Worker
+        self, input: Input, config: RunnableConfig | None, options: Mapping[str, Any], worker: RunControl
     ) -> Article:
         def write(input: Input) -> Article:
             topic, own = _topic_and_options(input)
@@ -98,7 +98,7 @@ class Writer(Runnable[Input, Article]):
             format = format_for(output, settings.format)
             if output:
                 refuse_unwritable(output)
-            article = _written(Office(self._kit, worker), topic, settings)
+            article = _written(Jobs(self._kit, worker), topic, settings)
             if output and article.status != "skipped":
                 article.save(output, format, settings.citations)
             return article
@@ -112,7 +112,7 @@ class Writer(Runnable[Input, Article]):
         return [{**each, "max_concurrency": each.get("max_concurrency") or at_once} for each in configs]
 
 
-def _written(office: Office, topic: str, settings: Settings) -> Article:
+def _written(office: Jobs, topic: str, settings: Settings) -> Article:
     over = threading.Event()
     _UNDER_WAY[over] = office.worker.stop
     try:

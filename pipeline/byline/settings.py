@@ -49,10 +49,14 @@ class Settings:
         "Voice, audience and house rules. Default: plain news.", shapes=True)
     since: str = _option("", "brief", "text", "7d|DATE",
         "Leave out sources published earlier. Undated ones rank last.", shapes=True)
+    until: str = _option("", "brief", "text", "DATE",
+        "Leave out sources published later. Undated ones rank last.", shapes=True)
     url: tuple[str, ...] = _option((), "brief", "list", "URL",
         "A page to read first. Repeatable.", shapes=True)
     prefer_site: tuple[str, ...] = _option((), "brief", "list", "DOMAIN",
         "Rank this site's pages first. Repeatable.", shapes=True)
+    only_site: tuple[str, ...] = _option((), "brief", "list", "DOMAIN",
+        "Use no other site. Repeatable.", shapes=True)
     ban_site: tuple[str, ...] = _option((), "brief", "list", "DOMAIN",
         "Never use this site. Repeatable.", shapes=True)
     desk: str = _option("", "brief", "text", "NAME",

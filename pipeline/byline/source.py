@@ -1,5 +1,6 @@
 """A source: a page, a file or a search snippet, as text."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 from datetime import date
 from urllib.parse import unquote, urlsplit
@@ -9,6 +10,14 @@ from urllib.parse import unquote, urlsplit
 class Link:
     text: str
     url: str
+
+
+@dataclass(frozen=True)
+class Location:
+    """Where a document has the text from this `line` on, such as "page 12"."""
+
+    line: int
+    label: str
 
 
 @dataclass(frozen=True)
@@ -23,6 +32,13 @@ class Source:
     retrieved: date | None = None
     snippet: bool = False
     links: tuple[Link, ...] = ()
+    locations: tuple[Location, ...] = ()
+    unread: tuple[str, ...] = ()  # The parts that could not be read, such as scanned pages, and why.
+
+    def location_of(self, line: int) -> str:
+        """Lines of `text` count from 0."""
+        at = bisect_right(self.locations, line, key=lambda location: location.line)
+        return self.locations[at - 1].label if at else ""
 
 
 def is_web(url: str) -> bool:

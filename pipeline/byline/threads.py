@@ -14,7 +14,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
-def in_background(work: Callable[[], R]) -> Future[R]:
+def spawn(work: Callable[[], R]) -> Future[R]:
     future: Future[R] = Future()
 
     def run() -> None:
@@ -28,12 +28,12 @@ def in_background(work: Callable[[], R]) -> Future[R]:
     return future
 
 
-def side_by_side(work: Callable[[T], R], items: Iterable[T], at_once: int = 8) -> list[R]:
+def parallel_map(work: Callable[[T], R], items: Iterable[T], at_once: int = 8) -> list[R]:
     """Results come in the order of `items`, whichever finished first."""
     slots = threading.Semaphore(at_once)
     futures = []
     for item in items:
         slots.acquire()
-        futures.append(in_background(partial(work, item)))
+        futures.append(spawn(partial(work, item)))
         futures[-1].add_done_callback(lambda _: slots.release())
     return [future.result() for future in futures]

@@ -2,8 +2,8 @@ from datetime import date
 
 from byline.checks import Checker, Judge
 from byline.draft import Draft
+from byline.prompting import Templates
 from byline.source import Source
-from byline.templates import Templates
 from byline.testing.judge import agreeable_judge
 
 TODAY = date(2026, 3, 6)  # A Friday.
@@ -16,7 +16,7 @@ class Script:
         self.replies, self.messages = list(replies), []
         self.judge = Judge(self.ask, Templates(language))
 
-    def ask(self, system, message, room):
+    def ask(self, system, message, max_tokens):
         self.messages.append(message)
         reply = self.replies.pop(0) if self.replies else agreeable_judge(message)
         if isinstance(reply, Exception):

@@ -6,7 +6,7 @@ import pytest
 from byline.checks import Checker, Judge
 from byline.draft import Draft
 from byline.errors import JobError
-from byline.templates import Templates
+from byline.prompting import Templates
 from byline.testing.judge import agreeable_judge, is_judge_request
 from checks.scenes import TODAY, Script, check, kinds, numbered, verdicts
 
@@ -110,7 +110,7 @@ def test_a_revision_has_only_its_changed_sentences_judged():
 def test_a_long_article_is_judged_side_by_side():
     both_at_once = threading.Barrier(2, timeout=20)
 
-    def ask(system, message, room):
+    def ask(system, message, max_tokens):
         both_at_once.wait()
         return agreeable_judge(message)
 

@@ -10,12 +10,12 @@ import pytest
 
 import byline
 from byline.config import load_settings
+from byline.control import RunControl
 from byline.errors import Halt
-from byline.jobs.office import Office
-from byline.newsroom.worker import Worker
+from byline.jobs.service import Jobs
 from byline.store import open_store
 from byline.testing import Refuse, Say, answer, plain_reporter
-from byline.threads import in_background
+from byline.threads import spawn
 from scenes import ASK, CROSSING, DOCUMENTS, GOOD, PRICE, SEATS, TITLE
 
 pytestmark = pytest.mark.usefixtures("news")
@@ -32,10 +32,10 @@ def stopped(bedrock, store):
 
     def stopped(first=ASK, **options):
         stop = threading.Event()
-        worker = Worker(listener=lambda event: event.kind == "page" and stop.set(), stop=stop)
+        worker = RunControl(listener=lambda event: event.kind == "page" and stop.set(), stop=stop)
         bedrock.script(first)
         with pytest.raises(Halt):
-            Office(worker=worker).write("ferry", load_settings(options))
+            Jobs(worker=worker).write("ferry", load_settings(options))
         return store.ids()[-1]
 
     return stopped
@@ -83,9 +83,9 @@ def test_a_jobs_sources_are_checked_under_its_own_prefix(bedrock):
 def test_what_the_clock_decided_is_replayed(bedrock, store):
     stop = threading.Event()
     bedrock.script(Say(ASK, delay=0.4), GOOD)
-    worker = Worker(listener=lambda event: event.kind == "check" and stop.set(), stop=stop)
+    worker = RunControl(listener=lambda event: event.kind == "check" and stop.set(), stop=stop)
     with pytest.raises(Halt):
-        Office(worker=worker).write("ferry", load_settings({"timeout": 0.5}))
+        Jobs(worker=worker).write("ferry", load_settings({"timeout": 0.5}))
     assert "--timeout" in byline.write("ferry", timeout=600).problems[-1].message
     assert len(bedrock.asked) == 2
 
@@ -125,7 +125,7 @@ def test_a_failure_from_outside_keeps_what_was_bought(bedrock):
 def test_two_workers_never_run_one_job(bedrock, cli):
     asked, go = threading.Event(), threading.Event()
     bedrock.script(lambda _: (asked.set(), go.wait(20), ASK)[-1], GOOD)
-    first = in_background(lambda: byline.write("ferry"))
+    first = spawn(lambda: byline.write("ferry"))
     asked.wait(20)
     second = cli("write", "ferry")
     go.set()
@@ -135,14 +135,14 @@ def test_two_workers_never_run_one_job(bedrock, cli):
 
 def test_a_worker_near_its_deadline_starts_no_call(bedrock):
     with pytest.raises(Halt):
-        Office(worker=Worker(deadline=time.time() + 5, reserve=30)).write("ferry", load_settings({}))
+        Jobs(worker=RunControl(deadline=time.time() + 5, reserve=30)).write("ferry", load_settings({}))
     assert not bedrock.asked
 
 
 def test_an_id_follows_the_documents_contents_and_not_their_place(tmp_path):
     def id_with(folder):
         settings = load_settings({"docs": folder, "model": "extractive", "search": "none"})
-        return Office().run("electric ferry", settings, "scope").article.id
+        return Jobs().run("electric ferry", settings, "scope").article.id
 
     copy = shutil.copytree(DOCUMENTS, tmp_path / "copy")
     assert id_with(copy) == id_with(DOCUMENTS)

@@ -14,7 +14,7 @@ from scenes import ASK, BAD, PRICE, replace
 # Imports once, then forks a run for each line of input. The run dies before its Nth write takes effect.
 DYING = """
 import itertools, json, os, signal, sys
-import byline.api, byline.models.bedrock, byline.research.html, genai_prices
+import byline.api, byline.models.bedrock, byline.readers.html, genai_prices
 for line in sys.stdin:
     store, point = json.loads(line)
     if not os.fork():

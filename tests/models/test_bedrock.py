@@ -13,7 +13,7 @@ def write(**options):
     return byline.write("ferry", **{"check": "off", **options})
 
 
-def room(asked):
+def max_tokens(asked):
     return asked.body["inferenceConfig"]["maxTokens"]
 
 
@@ -24,7 +24,7 @@ def test_a_request_carries_effort_cache_points_and_room_for_the_length(bedrock):
     short, _, long, _ = bedrock.asked
     assert short.body["additionalModelRequestFields"] == {"output_config": {"effort": "low"}}
     assert "cachePoint" in short.body["messages"][-1]["content"][-1]
-    assert room(long) > 10_000 > room(short)
+    assert max_tokens(long) > 10_000 > max_tokens(short)
 
 
 def test_cached_tokens_are_counted_and_priced(bedrock, news):
@@ -110,7 +110,7 @@ def test_throttling_is_waited_out_for_over_a_minute(bedrock, monkeypatch):
 def test_a_cut_reply_is_asked_for_again_with_more_room(bedrock):
     bedrock.script(ASK, Say(GOOD[:-60], "max_tokens"), GOOD)
     assert write().body == f"{SEATS} {PRICE}"
-    assert room(bedrock.asked[2]) > room(bedrock.asked[1])
+    assert max_tokens(bedrock.asked[2]) > max_tokens(bedrock.asked[1])
     assert bedrock.asked[2].turns == bedrock.asked[1].turns
 
 

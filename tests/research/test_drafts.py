@@ -3,7 +3,7 @@ from textwrap import wrap
 import pytest
 
 from byline.errors import UsageError
-from byline.research.files import read_draft, read_file
+from byline.readers.files import read_draft, read_file
 from research.documents import pdf, word
 
 FIRST = "The Harrow Point ferry carried 412,000 passengers in 2025, the most since the route opened [1]."

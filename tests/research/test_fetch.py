@@ -11,12 +11,12 @@ import pytest
 import trustme
 
 from byline.errors import UsageError
-from byline.research.download import address
-from byline.research.fetch import Fetcher, PageError
 from byline.source import Link
 from byline.testing.loopback import respond
 from byline.testing.web import Web
-from byline.threads import side_by_side
+from byline.threads import parallel_map
+from byline.web.fetch import Fetcher, PageError
+from byline.web.http import request_url
 from research.documents import ENGLISH, JAPANESE, html, pdf, word
 from research.servers import HTML, Scripted, Secure
 
@@ -200,7 +200,7 @@ def test_a_redirect_cannot_lead_to_a_file(web, get, tmp_path):
     ],
 )
 def test_what_is_not_an_address(url, note):
-    assert note in note_of(address, url)
+    assert note in note_of(request_url, url)
 
 
 def test_a_mistyped_host_to_allow():
@@ -251,7 +251,7 @@ def test_https_needs_a_trusted_certificate_in_the_right_name(get, tmp_path, monk
 def test_a_page_is_fetched_once_however_it_is_asked_for(web, get):
     url = web.serve("/ferry", PAGE, delay=0.05)
     asked = [url, f"{url}#fares", f" {url}", redirect(web, "/old", "/ferry")] * 4
-    assert {source.text for source in [*side_by_side(get, asked, 16), get(url)]} == {TEXT}
+    assert {source.text for source in [*parallel_map(get, asked, 16), get(url)]} == {TEXT}
     assert sorted(web.fetched) == ["/ferry", "/old"]
 
 
@@ -281,5 +281,5 @@ def test_six_pages_of_a_host_go_out_together_and_the_rest_wait():
 
     with Scripted(meet) as server:
         start = time.monotonic()
-        side_by_side(Fetcher([server.url], pace_allowed=True).get, [f"{server.url}/{n}" for n in range(8)])
+        parallel_map(Fetcher([server.url], pace_allowed=True).get, [f"{server.url}/{n}" for n in range(8)])
     assert arrivals[7] - start >= 0.5

@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from byline.errors import UsageError
-from byline.research.dates import read_date
-from byline.research.extraction import READERS, Document, Unreadable, extract
-from byline.research.files import read_file
-from byline.research.paragraphs import tidy, unwrapped
+from byline.readers import READERS, Document, Unreadable, extract
+from byline.readers.dates import read_date
+from byline.readers.files import read_file
 from byline.source import Link
 from byline.text.citations import cited
+from byline.text.paragraphs import tidy, unwrapped
 from research.documents import ENGLISH, JAPANESE, html, pdf, word
 
 ACCENTED = [*ENGLISH, "The café’s owner, José Müller, called it “a good year” and paid £3."]

@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from byline.errors import UsageError
-from byline.research.library import Library
-from byline.threads import side_by_side
+from byline.research.documents import DocumentIndex
+from byline.threads import parallel_map
 from research.documents import ENGLISH, JAPANESE, html, pdf, word
 
 
@@ -40,13 +40,13 @@ def found(library, query):
     ],
 )
 def test_finds_documents_of_every_kind(folder, query, names):
-    assert found(Library([folder]), query) == names
+    assert found(DocumentIndex([folder]), query) == names
 
 
 def test_a_word_in_every_document_still_finds_them(tmp_path):
     for number, text in enumerate(["The ferry is late.", "The ferry is full.", "The ferry is new."]):
         (tmp_path / f"{number}.txt").write_text(text)
-    assert len(found(Library([tmp_path]), "ferry")) == 3
+    assert len(found(DocumentIndex([tmp_path]), "ferry")) == 3
 
 
 def test_a_file_that_cannot_be_read_is_named_and_passed_over(folder):
@@ -55,7 +55,7 @@ def test_a_file_that_cannot_be_read_is_named_and_passed_over(folder):
     (folder / "moved.txt").symlink_to(folder / "nowhere")
     for clutter in (".DS_Store", "~$report.docx"):
         (folder / clutter).write_bytes(b"\0")
-    library = Library([folder])
+    library = DocumentIndex([folder])
     assert library.skipped == (
         "Passed over moved.txt: no such file or directory.",
         "Passed over photo.jpg: not named as a text, Markdown, HTML, PDF or docx file.",
@@ -68,39 +68,39 @@ def test_links_are_followed_and_nothing_is_read_twice(folder, tmp_path):
     (tmp_path / "desk").mkdir()
     (tmp_path / "desk/shared").symlink_to(folder)
     (folder / "back").symlink_to(tmp_path / "desk")
-    assert found(Library([tmp_path / "desk"]), "passengers") == ["riders.txt"]
-    assert found(Library([folder, folder / "riders.txt"]), "passengers") == ["riders.txt"]
+    assert found(DocumentIndex([tmp_path / "desk"]), "passengers") == ["riders.txt"]
+    assert found(DocumentIndex([folder, folder / "riders.txt"]), "passengers") == ["riders.txt"]
 
 
 def test_the_digest_follows_the_contents_and_not_the_place(folder, tmp_path):
     copy = shutil.copytree(folder, tmp_path / "copy")
-    assert Library([copy]).digest == Library([folder]).digest
+    assert DocumentIndex([copy]).digest == DocumentIndex([folder]).digest
     (copy / "riders.txt").write_text("Nobody came.")
-    assert Library([copy]).digest != Library([folder]).digest
+    assert DocumentIndex([copy]).digest != DocumentIndex([folder]).digest
 
 
 def test_threads_share_a_library(folder):
-    library = Library([folder])
-    assert side_by_side(lambda query: found(library, query), ["地震"] * 8) == [["地震.md"]] * 8
+    library = DocumentIndex([folder])
+    assert parallel_map(lambda query: found(library, query), ["地震"] * 8) == [["地震.md"]] * 8
 
 
 def test_nothing_to_read(tmp_path):
     with pytest.raises(UsageError, match="no file or folder"):
-        Library([tmp_path / "typo"])
+        DocumentIndex([tmp_path / "typo"])
     (tmp_path / "scan.pdf").write_bytes(pdf([]))
     with pytest.raises(UsageError, match=r"nothing to read.*scan\.pdf.*OCR"):
-        Library([tmp_path])
+        DocumentIndex([tmp_path])
 
 
 def test_a_file_past_the_limit(folder):
     with (folder / "huge.txt").open("wb") as file:
         file.truncate(50 * 2**20 + 1)
     with pytest.raises(UsageError, match=r"huge\.txt is over the limit of 50 MB"):
-        Library([folder])
+        DocumentIndex([folder])
 
 
 def test_too_many_files(tmp_path):
     for number in range(20_001):
         (tmp_path / f"{number}.txt").touch()
     with pytest.raises(UsageError, match="limit of 20,000 files"):
-        Library([tmp_path])
+        DocumentIndex([tmp_path])

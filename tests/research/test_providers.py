@@ -9,9 +9,9 @@ from ddgs.exceptions import DDGSException
 from ddgs.http_client import HttpClient
 
 from byline.errors import UsageError
-from byline.research.providers import Hit, Query, SearchError, open_provider
 from byline.testing.loopback import respond
 from byline.testing.web import Web
+from byline.web.search import Hit, Query, SearchError, open_provider
 from research.documents import ENGLISH, JAPANESE
 from research.servers import Scripted
 

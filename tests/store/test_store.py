@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from byline.errors import UsageError
 from byline.store import Busy, StoreError, open_store
-from byline.store.records import Entry, decode, encode
-from byline.threads import in_background, side_by_side
+from byline.store.records import JournalEntry, decode, encode
+from byline.threads import parallel_map, spawn
 
 
 def enter(journal, key, text="saved"):
@@ -63,7 +63,7 @@ def test_the_next_holder_is_answered_from_the_journal(store):
 def test_threads_share_a_journal(store):
     with store.hold("tides") as held:
         journal = held.journal()
-        side_by_side(lambda n: enter(journal, str(n)), range(24), at_once=24)
+        parallel_map(lambda n: enter(journal, str(n)), range(24), at_once=24)
     assert store.entries("tides") == {str(n): "saved" for n in range(24)}
 
 
@@ -92,7 +92,7 @@ def test_a_reader_sees_a_whole_journal_while_it_is_filled_and_cleared(store):
                     enter(journal, key)
                 held.clear_journal()
 
-    worker = in_background(work)
+    worker = spawn(work)
     while not worker.done():
         assert "abc".startswith("".join(store.entries("tides")))
     worker.result()
@@ -104,7 +104,7 @@ def test_a_held_job_is_busy_for_everyone_else_until_it_is_let_go(store, job):
         for other in (store, open_store(store.location)):
             with pytest.raises(Busy, match="job tides"), other.hold("tides"):
                 pass
-        assert isinstance(in_background(lambda: store.delete("tides")).exception(), Busy)
+        assert isinstance(spawn(lambda: store.delete("tides")).exception(), Busy)
         with store.hold("wind"):
             raise KeyboardInterrupt
 
@@ -211,4 +211,4 @@ def test_a_missing_entry_is_never_passed_over(store, backend):
     ),
 )
 def test_any_entry_survives_its_encoding(key, value):
-    assert decode(Entry, encode(Entry(key, value)), "here") == Entry(key, value)
+    assert decode(JournalEntry, encode(JournalEntry(key, value)), "here") == JournalEntry(key, value)

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from byline.draft import Draft
 from byline.events import Event
-from byline.newsroom.drafts import draft_in
-from byline.newsroom.live import Live
+from byline.writing.answer import draft_in
+from byline.writing.live import Live
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import byline
-from byline.research.calculator import calculate
 from byline.testing import action, answer, search
+from byline.text.arithmetic import calculate
 from scenes import ASK, DOCUMENTS, GOOD, SEATS, TITLE
 
 pytestmark = pytest.mark.usefixtures("news")

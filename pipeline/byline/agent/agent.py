@@ -18,19 +18,19 @@ from byline.agent.conversation import Conversation
 from byline.agent.history import Asking, History, asking
 from byline.agent.loop import run_loop
 from byline.agent.result import AgentResult, Guardrail, GuardrailError, Update, as_words
-from byline.agent.run import Run
+from byline.agent.run import AgentRun
 from byline.agent.streaming import astreamed, streamed
-from byline.agent.task import Task
+from byline.agent.task import AgentPolicy
 from byline.agent.toolbox import Approver, Tool, ToolInRun
 from byline.agent.tools import MOST_ACTIONS
 from byline.errors import JobError, UsageError
 from byline.models import Caller, Meter, Model, open_model
+from byline.prompting import Templates, as_text
 from byline.settings import DEFAULT_MODEL
 from byline.store.journal import Journal
-from byline.templates import Templates, as_text
 from byline.text.languages import language_of
 
-_ROOM = 4000  # Tokens for a reply. One that is cut is asked for again with more.
+_MAX_TOKENS = 4000  # Tokens for a reply. One that is cut is asked for again with more.
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -78,7 +78,7 @@ class Agent(Runnable[LanguageModelInput, Any]):
             raise UsageError("An agent needs a name to be a tool. Give one to Agent() or to as_tool().")
 
         def ask(request: str) -> Any:
-            outer = Run.under_way()
+            outer = AgentRun.under_way()
             earlier = outer.messages if outer and ends_run else ()
             return self.invoke([*earlier, HumanMessage(request)], context=outer and outer.context).output
 
@@ -123,7 +123,7 @@ class Agent(Runnable[LanguageModelInput, Any]):
     ) -> AgentResult:
         def answer(input: LanguageModelInput) -> AgentResult:
             asked = asking(input, history.messages if history else ())
-            run = Run(context, asked.messages, tell, stop, loop, is_live=not self.output_guardrails)
+            run = AgentRun(context, asked.messages, tell, stop, loop, is_live=not self.output_guardrails)
             with run.as_outer():
                 result = self._answer(asked, run)
             if history is not None:
@@ -133,7 +133,7 @@ class Agent(Runnable[LanguageModelInput, Any]):
         result: AgentResult = self._call_with_config(answer, input, config)
         return result
 
-    def _answer(self, asked: Asking, run: Run) -> AgentResult:
+    def _answer(self, asked: Asking, run: AgentRun) -> AgentResult:
         run.guard("input", self.input_guardrails, asked.question)
         templates = Templates(
             self.language or language_of(asked.question), Path(self.prompts) if self.prompts else None
@@ -149,9 +149,9 @@ class Agent(Runnable[LanguageModelInput, Any]):
             schema=as_words(output_type.json_schema()) if output_type else "",
         )
         caller = Caller(run.hear, time_left=lambda: run.unless_stopped(self.timeout), spent=run.spend)
-        conversation = Conversation(self._model, Meter(Journal(), caller), system, _ROOM, asked.turns)
+        conversation = Conversation(self._model, Meter(Journal(), caller), system, _MAX_TOKENS, asked.turns)
         tools = [ToolInRun.of(tool, run, self.approve, templates) for tool in self._tools]
-        task = Task(run, tools, templates, output_type, self.first_tool, self.max_steps)
+        task = AgentPolicy(run, tools, templates, output_type, self.first_tool, self.max_steps)
         try:
             output = run_loop(conversation, tools, task, as_text(asked.question))
         except JobError as error:

@@ -17,12 +17,12 @@ class Conversation:
     """`also_stop_at` holds stop sequences besides the protocol's own."""
 
     def __init__(
-        self, model: Model, meter: Meter, system: str, room: int, turns: Sequence[Turn] = ()
+        self, model: Model, meter: Meter, system: str, max_tokens: int, turns: Sequence[Turn] = ()
     ) -> None:
         self.turns = list(turns)
         self.also_stop_at: Sequence[str] = ()
         self.answered_by = model.name
-        self._model, self._meter, self._system, self._room = model, meter, system, room
+        self._model, self._meter, self._system, self._max_tokens = model, meter, system, max_tokens
         self._may_stop = True
 
     def say(self, message: str, callbacks: Callbacks = None) -> Parsed:
@@ -34,7 +34,7 @@ class Conversation:
                 self._model,
                 self._system,
                 turns,
-                room=self._room,
+                max_tokens=self._max_tokens,
                 stops=[STOP] if may_stop else [],
                 also_stop_at=self.also_stop_at,
                 callbacks=callbacks,
@@ -42,7 +42,7 @@ class Conversation:
             parsed = parse(reply.text)
             is_whole = parsed.actions or ends_in_closing_tag(reply.text)
             if reply.stop == "cut" and doublings < _MOST_DOUBLINGS:
-                self._room, doublings = self._room * 2, doublings + 1
+                self._max_tokens, doublings = self._max_tokens * 2, doublings + 1
             elif reply.stop == "cut":
                 raise JobError(
                     f"{reply.model} was cut off at the token limit {doublings + 1} times, with more room "

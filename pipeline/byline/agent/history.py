@@ -10,7 +10,7 @@ from langchain_core.prompt_values import PromptValue
 
 from byline.errors import UsageError
 from byline.job import Turn
-from byline.templates import as_text
+from byline.prompting import as_text
 
 
 class History(Protocol):

@@ -12,7 +12,7 @@ from langchain_core.tools import BaseTool
 
 from byline.agent.conversation import Conversation
 from byline.agent.parser import Action
-from byline.agent.policy import Finish, Outcome, Policy, SendBack
+from byline.agent.policy import ActionResult, Finish, Policy, SendBack
 from byline.agent.tools import arguments_for, tool_named
 from byline.errors import BylineError
 
@@ -70,7 +70,7 @@ class XMLAgent(BaseMultiActionAgent):
         if isinstance(correction := steps[0][1], str):
             return correction
         policy: Policy[object] = self.policy
-        return policy.observe([Outcome(_action(action), started.result()) for action, started in steps])
+        return policy.observe([ActionResult(_action(action), started.result()) for action, started in steps])
 
 
 class XMLExecutor(AgentExecutor):

@@ -21,7 +21,7 @@ class SendBack:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ActionResult:
     """What an action gave. A tool's exception is a result like any other."""
 
     action: Action
@@ -37,5 +37,5 @@ class Policy(Protocol[T_co]):
     def start(self, action: Action, run: Callable[[], object]) -> Future[object]:
         """Call `run` now, on another thread, or not at all."""
 
-    def observe(self, outcomes: Sequence[Outcome]) -> str | Finish[T_co]:
+    def observe(self, outcomes: Sequence[ActionResult]) -> str | Finish[T_co]:
         """The message that tells the model what its actions gave."""

@@ -15,15 +15,15 @@ from byline.agent.result import AgentResult, Guardrail, GuardrailError, Stage, U
 from byline.article import Step, Usage
 from byline.errors import Halt
 from byline.events import Event
-from byline.threads import in_background
+from byline.threads import spawn
 
 T = TypeVar("T")
 
-_UNDER_WAY: ContextVar["Run | None"] = ContextVar("run", default=None)
+_UNDER_WAY: ContextVar["AgentRun | None"] = ContextVar("run", default=None)
 _ANSWER_SO_FAR = re.compile(r"<final[ _-]?answer>([^<]*)", re.IGNORECASE)
 
 
-class Run:
+class AgentRun:
     """A run that starts within another's tool adds to that one's usage, and stops when it does."""
 
     def __init__(
@@ -48,7 +48,7 @@ class Run:
         self._reply = self._shown = ""
 
     @staticmethod
-    def under_way() -> "Run | None":
+    def under_way() -> "AgentRun | None":
         return _UNDER_WAY.get()
 
     @contextmanager
@@ -75,7 +75,7 @@ class Run:
             return value
         if self._loop:
             return asyncio.run_coroutine_threadsafe(value, self._loop).result()
-        return in_background(lambda: asyncio.run(value)).result()
+        return spawn(lambda: asyncio.run(value)).result()
 
     def guard(self, stage: Stage, guardrails: Sequence[Guardrail], value: object) -> None:
         for guardrail in guardrails:

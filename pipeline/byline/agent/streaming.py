@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any
 
-from byline.threads import in_background
+from byline.threads import spawn
 
 # Given where to tell its updates, the signal to stop, and the caller's event loop if there is one.
 Work = Callable[[Callable[[Any], None], threading.Event, asyncio.AbstractEventLoop | None], Any]
@@ -17,7 +17,7 @@ Work = Callable[[Callable[[Any], None], threading.Event, asyncio.AbstractEventLo
 def streamed(work: Work) -> Iterator[Any]:
     updates: queue.SimpleQueue[Any] = queue.SimpleQueue()
     stop = threading.Event()
-    in_background(lambda: work(updates.put, stop, None)).add_done_callback(updates.put)
+    spawn(lambda: work(updates.put, stop, None)).add_done_callback(updates.put)
     try:
         while not isinstance(update := updates.get(), Future):
             yield update
@@ -35,7 +35,7 @@ async def astreamed(work: Work) -> AsyncIterator[Any]:
             loop.call_soon_threadsafe(updates.put_nowait, update)
 
     # A thread of its own: the event loop's pool would let only a few runs go at once.
-    in_background(lambda: work(put, stop, loop)).add_done_callback(put)
+    spawn(lambda: work(put, stop, loop)).add_done_callback(put)
     try:
         while not isinstance(update := await updates.get(), Future):
             yield update

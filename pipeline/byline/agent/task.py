@@ -8,24 +8,24 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from byline.agent.parser import Action, Parsed, unfenced
-from byline.agent.policy import Finish, Outcome, SendBack
+from byline.agent.policy import ActionResult, Finish, SendBack
 from byline.agent.result import as_words
-from byline.agent.run import Run
+from byline.agent.run import AgentRun
 from byline.agent.toolbox import NotDone, ToolInRun
 from byline.agent.tools import MOST_ACTIONS, BadAction, failure, faults_in
 from byline.article import Step
 from byline.errors import JobError
 from byline.events import Event
-from byline.templates import Templates, as_text
+from byline.prompting import Templates, as_text
 
 _FEW_STEPS = 3
 _LONGEST_RESULT = 50_000
 
 
-class Task:
+class AgentPolicy:
     def __init__(
         self,
-        run: Run,
+        run: AgentRun,
         tools: Sequence[ToolInRun],
         templates: Templates,
         output_type: TypeAdapter[Any] | None,
@@ -73,7 +73,7 @@ class Task:
         told.set_result("" if self._finish else self._perform(action, run))
         return told
 
-    def observe(self, outcomes: Sequence[Outcome]) -> str | Finish[object]:
+    def observe(self, outcomes: Sequence[ActionResult]) -> str | Finish[object]:
         if self._finish:
             return self._finish
         observation = self._templates("agent.observation", outcomes=outcomes)

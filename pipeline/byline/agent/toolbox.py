@@ -15,11 +15,11 @@ from langchain_core.utils.function_calling import convert_to_openai_function
 from pydantic import BaseModel, SkipValidation
 
 from byline.agent.result import as_words
-from byline.agent.run import Run
+from byline.agent.run import AgentRun
 from byline.agent.tools import BadAction
 from byline.errors import UsageError
-from byline.templates import Templates
-from byline.threads import in_background
+from byline.prompting import Templates
+from byline.threads import spawn
 
 T = TypeVar("T")
 
@@ -71,12 +71,12 @@ class ToolInRun(BaseTool):
     """What the executor holds. It passes `run` on, so that callbacks see the caller's tool alone."""
 
     tool: Tool
-    within: Run
+    within: AgentRun
     approve: Approver | None
     templates: Templates
 
     @classmethod
-    def of(cls, tool: Tool, run: Run, approve: Approver | None, templates: Templates) -> Self:
+    def of(cls, tool: Tool, run: AgentRun, approve: Approver | None, templates: Templates) -> Self:
         return cls(
             name=tool.name, description="", tool=tool, within=run, approve=approve, templates=templates
         )
@@ -108,7 +108,7 @@ class ToolInRun(BaseTool):
     def _in_time(self, work: Callable[[], object]) -> object:
         if self.tool.timeout is None:
             return work()
-        call = in_background(work)
+        call = spawn(work)
         if wait([call], self.tool.timeout).done:
             return call.result()
         self.within.abandon_tool()

@@ -7,7 +7,7 @@ from typing import Any
 from langchain_core.tools import BaseTool
 from pydantic import ValidationError
 
-from byline.templates import Templates
+from byline.prompting import Templates
 
 MOST_ACTIONS = 5
 

@@ -6,16 +6,16 @@ from typing import Any, Protocol
 from pydantic import TypeAdapter
 
 from byline.aws import waves
+from byline.aws.invocation import Invocation
 from byline.aws.logs import log
-from byline.aws.orders import read_order
+from byline.aws.messages import read_order
 from byline.aws.report import report
-from byline.aws.runs import Run, Standing
-from byline.aws.shift import Shift
+from byline.aws.runs import BatchRun, BatchState
 from byline.aws.work import give_up, work_directly, work_in_run
 from byline.errors import UsageError
 
 _JSON: TypeAdapter[Any] = TypeAdapter(Any)
-_RUN, _STANDING = TypeAdapter(Run), TypeAdapter(Standing)
+_RUN, _STANDING = TypeAdapter(BatchRun), TypeAdapter(BatchState)
 
 
 class Context(Protocol):
@@ -25,27 +25,27 @@ class Context(Protocol):
 def handler(event: object, context: Context | None = None) -> dict[str, Any]:
     """A job that fails is an answer like any other. A wrong event or a store out of reach raises."""
     try:
-        shift = Shift(context.get_remaining_time_in_millis() / 1000 if context else None)
-        answer: dict[str, Any] = _JSON.dump_python(_answer(event, shift), mode="json")
+        invocation = Invocation(context.get_remaining_time_in_millis() / 1000 if context else None)
+        answer: dict[str, Any] = _JSON.dump_python(_answer(event, invocation), mode="json")
     except Exception as error:
         log("error", error=type(error).__name__, text=str(error), trace=traceback.format_exc())
         raise
     return answer
 
 
-def _answer(event: object, shift: Shift) -> object:
+def _answer(event: object, invocation: Invocation) -> object:
     match event:
         case {"step": "open", "request": request, "execution": str(execution)}:
-            return waves.open_run(shift, request, execution)
+            return waves.open_run(invocation, request, execution)
         case {"step": "next", "standing": standing}:
-            return waves.next_wave(shift, _STANDING.validate_python(standing))
+            return waves.next_wave(invocation, _STANDING.validate_python(standing))
         case {"step": "work", "run": run, "brief": brief}:
-            return work_in_run(shift, _RUN.validate_python(run), read_order(brief))
+            return work_in_run(invocation, _RUN.validate_python(run), read_order(brief))
         case {"step": "give up", "run": run, "brief": brief, "error": dict(error)}:
-            return give_up(shift, _RUN.validate_python(run), read_order(brief), error)
+            return give_up(invocation, _RUN.validate_python(run), read_order(brief), error)
         case {"step": "report", "standing": standing}:
-            return report(shift.store, _STANDING.validate_python(standing))
+            return report(invocation.store, _STANDING.validate_python(standing))
         case dict():
             brief = {key: value for key, value in event.items() if key != "name"}
-            return work_directly(shift, read_order(brief), event.get("name"))
+            return work_directly(invocation, read_order(brief), event.get("name"))
     raise UsageError('The event must be a JSON object, such as {"topic": "Tidal power", "name": "monday"}.')

@@ -4,32 +4,32 @@ import time
 from collections import defaultdict
 from pathlib import PurePosixPath
 
-from byline.aws.orders import BRIEF_OPTIONS, Order, read_order
+from byline.aws.messages import BRIEF_OPTIONS, BriefMessage, read_order
 from byline.aws.report import Report
 from byline.aws.request import run_of
-from byline.aws.runs import AT_ONCE, Outcome, Place, load, runs_of, save_orders
+from byline.aws.runs import AT_ONCE, JobResult, Place, load, runs_of, save_orders
 from byline.aws.stack import Stack
 from byline.batch.folder import Folder
-from byline.batch.plan import Entry, Plan
-from byline.batch.tally import Tally
+from byline.batch.plan import Plan, PlannedRow
+from byline.batch.progress import BatchProgress
 from byline.config import load_settings
 from byline.errors import JobError, UsageError
-from byline.jobs.attempt import failed_article
-from byline.jobs.finding import version_of
+from byline.jobs.lookup import version_of
+from byline.jobs.run import failed_article
 from byline.settings import OPTIONS, Settings, flag
-from byline.threads import side_by_side
+from byline.threads import parallel_map
 
 _LIMITS = {"concurrency": "Concurrency", "budget": "Budget"}  # The options, and the stack's parameters.
 
 
-def run_on_stack(stack: str, plan: Plan, settings: Settings, folder: Folder, tally: Tally) -> str:
+def run_on_stack(stack: str, plan: Plan, settings: Settings, folder: Folder, tally: BatchProgress) -> str:
     """Why it stopped early, if it did."""
     _refuse_local_options(plan, settings, tally)
     stopped = _Remote(Stack(stack), plan, folder, tally).run(settings)
     return stopped and f"Stopped early. {stopped} The same command goes on from here."
 
 
-def _refuse_local_options(plan: Plan, settings: Settings, tally: Tally) -> None:
+def _refuse_local_options(plan: Plan, settings: Settings, tally: BatchProgress) -> None:
     if any(entry.settings.docs for entry in plan.entries):
         raise UsageError(
             "--docs are files on this machine, which the stack cannot read and byline does not upload. "
@@ -51,11 +51,11 @@ def _refuse_local_options(plan: Plan, settings: Settings, tally: Tally) -> None:
 
 
 class _Remote:
-    def __init__(self, stack: Stack, plan: Plan, folder: Folder, tally: Tally) -> None:
+    def __init__(self, stack: Stack, plan: Plan, folder: Folder, tally: BatchProgress) -> None:
         self._stack, self._store = stack, stack.store
         self._plan, self._folder, self._tally = plan, folder, tally
-        self._orders: dict[str, Order] = {}
-        self._waiting: defaultdict[str, list[Entry]] = defaultdict(list)  # Two ids may share one brief.
+        self._orders: dict[str, BriefMessage] = {}
+        self._waiting: defaultdict[str, list[PlannedRow]] = defaultdict(list)  # Two ids may share one brief.
         for entry in plan.entries:
             order = _order_for(entry)
             self._orders[order.key] = order
@@ -103,11 +103,11 @@ class _Remote:
             path = PurePosixPath(name)
             if path.parent.name == "outcomes" and path.stem in self._waiting:
                 found[path.stem].append(name)
-        side_by_side(lambda key: self._file(key, found[key], are_earlier), found, AT_ONCE)
+        parallel_map(lambda key: self._file(key, found[key], are_earlier), found, AT_ONCE)
 
     def _file(self, key: str, names: list[str], is_earlier: bool) -> None:
         """An earlier run's failure is passed over, so that its row is sent again."""
-        outcomes = filter(None, (load(self._store, Outcome, name) for name in names))
+        outcomes = filter(None, (load(self._store, JobResult, name) for name in names))
         outcome = next((each for each in outcomes if not (is_earlier and each.cause)), None)
         job = outcome and self._store.job(outcome.id)
         if not outcome or (is_earlier and not (job and job.versions)):
@@ -124,7 +124,7 @@ class _Remote:
             self._tally.count(article.status, f"row {entry.row.number}: {about}", bool(reused_from))
 
 
-def _order_for(entry: Entry) -> Order:
+def _order_for(entry: PlannedRow) -> BriefMessage:
     """A desk is this machine's, so it goes as the options that it gave."""
     given = entry.settings.given
     options = {name: given[name] for name in BRIEF_OPTIONS if given.get(name) and name != "desk"}
@@ -134,7 +134,7 @@ def _order_for(entry: Entry) -> Order:
         raise UsageError(f"Row {entry.row.number}: {error}") from None
 
 
-def _error_of(outcome: Outcome) -> JobError:
+def _error_of(outcome: JobResult) -> JobError:
     if not outcome.cause:
         return JobError(f"Job {outcome.id} was deleted from the stack's store. Run the batch again.", "store")
     return JobError(outcome.problems[0].message, outcome.cause)

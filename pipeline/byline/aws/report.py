@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from byline.aws.logs import log
-from byline.aws.runs import AT_ONCE, Outcome, Standing, load
+from byline.aws.runs import AT_ONCE, BatchState, JobResult, load
 from byline.boto import new_session
-from byline.progress import dollars, one_line
+from byline.progress import dollars
 from byline.store import Store
 from byline.store.records import encode
-from byline.threads import side_by_side
+from byline.text.lines import one_line
+from byline.threads import parallel_map
 
 _MOST_LISTED = 50
 
@@ -28,7 +29,7 @@ class Report:
     stopped: str
 
 
-def report(store: Store, standing: Standing) -> Report:
+def report(store: Store, standing: BatchState) -> Report:
     run, pending = standing.run, standing.rows - sum(standing.counts.values())
     counts = Counter(standing.counts) + Counter(pending=pending)
     tally = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
@@ -46,16 +47,16 @@ def report(store: Store, standing: Standing) -> Report:
     return result
 
 
-def _listing(store: Store, standing: Standing) -> str:
+def _listing(store: Store, standing: BatchState) -> str:
     names = store.names(standing.run.outcomes)
-    outcomes = side_by_side(lambda name: load(store, Outcome, name), names[:_MOST_LISTED], AT_ONCE)
+    outcomes = parallel_map(lambda name: load(store, JobResult, name), names[:_MOST_LISTED], AT_ONCE)
     lines = sorted(_described(outcome, store) for outcome in outcomes if outcome)
     if more := len(names) - len(lines):
         lines.append(f"And {more:,} more, in {store.location}/articles/")
     return "\n\n".join(lines)
 
 
-def _described(outcome: Outcome, store: Store) -> str:
+def _described(outcome: JobResult, store: Store) -> str:
     about = outcome.problems[0].message if outcome.cause else outcome.title or "Nothing new."
     lines = [f"{outcome.status}: {one_line(outcome.topic)}", one_line(about)[:600]]
     if outcome.reused_from:

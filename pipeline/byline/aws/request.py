@@ -7,11 +7,11 @@ from typing import Any
 
 from pydantic import AwareDatetime, BaseModel, Field, PositiveFloat, PositiveInt, ValidationError
 
-from byline.aws.orders import Order, digest, read_order
-from byline.aws.runs import Run, batch_scope
+from byline.aws.messages import BriefMessage, digest, read_order
+from byline.aws.runs import BatchRun, batch_scope
 from byline.errors import UsageError
-from byline.newsroom.briefing import brief_for, today_in
 from byline.store import Store
+from byline.writing.brief_parser import brief_for, today_in
 
 _EXAMPLE = '{"name": "monday", "briefs": [{"topic": "Tidal power"}]}'
 
@@ -26,8 +26,8 @@ class _Input(BaseModel, extra="forbid"):
 
 @dataclass(frozen=True)
 class Request:
-    run: Run
-    orders: list[Order]
+    run: BatchRun
+    orders: list[BriefMessage]
     concurrency: int | None
     budget: float | None
 
@@ -42,9 +42,9 @@ def read_request(fields: object, execution: str, store: Store, timezone: str, no
     if given.time:
         # However often and however late the schedule delivers this, it is one run, on the day it was due.
         scope = f"schedule/{given.name}/{given.time.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
-        run = Run(scope, digest(given.briefs), given.time, today_in(timezone, given.time))
+        run = BatchRun(scope, digest(given.briefs), given.time, today_in(timezone, given.time))
     else:
-        run = Run(batch_scope(given.name), run_of(execution), now)
+        run = BatchRun(batch_scope(given.name), run_of(execution), now)
     briefs = given.briefs or json.loads(store.read(run.briefs) or b"[]")
     if not briefs:
         raise UsageError(f"The run has no briefs. Give, say, {_EXAMPLE}.")
@@ -58,7 +58,7 @@ def run_of(execution: str) -> str:
     return digest(execution)
 
 
-def _checked(number: int, brief: object, today: date) -> Order:
+def _checked(number: int, brief: object, today: date) -> BriefMessage:
     try:
         order = read_order(brief)
         brief_for(order.topic, order.settings(), today)

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from typing import TypeVar
 
 from byline.article import Problem, Usage
-from byline.aws.orders import Order, digest
+from byline.aws.messages import BriefMessage, digest
 from byline.store import Store
 from byline.store.records import decode
 
@@ -17,7 +17,7 @@ AT_ONCE = 32  # Requests to S3.
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outcome:
+class JobResult:
     """What came of a brief. `status` is an article's, or `continue` or `busy`. `file` is in the store."""
 
     id: str
@@ -63,7 +63,7 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Run(Place):
+class BatchRun(Place):
     """`today` is that of a schedule's time. A batch may take days, so each of its jobs has its own."""
 
     started: datetime
@@ -71,13 +71,13 @@ class Run(Place):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Standing:
+class BatchState:
     """How far an execution has come. The state machine carries it from step to step.
 
     The rows from `settled` to `sent` are out in the wave whose file is `wave`.
     """
 
-    run: Run
+    run: BatchRun
     execution: str
     rows: int
     concurrency: int
@@ -107,6 +107,6 @@ def load(store: Store, kind: type[T], name: str) -> T | None:
     return None if data is None else decode(kind, data, f"{store.location}/{name}")
 
 
-def save_orders(store: Store, name: str, orders: Iterable[Order]) -> None:
+def save_orders(store: Store, name: str, orders: Iterable[BriefMessage]) -> None:
     """As a JSON array, which a Distributed Map reads."""
     store.write(name, json.dumps([order.fields for order in orders]).encode())

@@ -9,7 +9,7 @@ from typing import Any
 
 from botocore.exceptions import BotoCoreError, ClientError
 
-from byline.aws.orders import digest
+from byline.aws.messages import digest
 from byline.boto import new_session
 from byline.errors import BylineError, UsageError
 from byline.store import open_store

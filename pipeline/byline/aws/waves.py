@@ -10,15 +10,15 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import takewhile
 
-from byline.aws.orders import Order, digest, read_order
+from byline.aws.invocation import Invocation
+from byline.aws.messages import BriefMessage, digest, read_order
 from byline.aws.request import read_request
-from byline.aws.runs import AT_ONCE, Outcome, Standing, load, save_orders
-from byline.aws.shift import Shift
+from byline.aws.runs import AT_ONCE, BatchState, JobResult, load, save_orders
 from byline.errors import FAILS_EVERY_JOB
-from byline.newsroom.briefing import brief_for, today_in
-from byline.newsroom.budget import dollars_for
 from byline.store import Store
-from byline.threads import side_by_side
+from byline.threads import parallel_map
+from byline.writing.brief_parser import brief_for, today_in
+from byline.writing.limits import dollars_for
 
 _ROUNDS = 20  # Articles in a wave for each worker, so that waiting for its slowest costs little.
 _SMALLEST_FULL_WAVE, _LARGEST_WAVE = 200, 5000
@@ -26,13 +26,13 @@ _MOST_WAVES = 1000  # An execution's history holds 25,000 events.
 _OUTAGES = ("search", "outage", "throttled", "provider", "lambda")
 
 
-def open_run(shift: Shift, fields: object, execution: str) -> Standing:
+def open_run(invocation: Invocation, fields: object, execution: str) -> BatchState:
     """Every brief is checked before anything is bought. A request may lower the stack's limits only."""
-    settings = shift.settings
-    request = read_request(fields, execution, shift.store, settings.timezone, datetime.now(UTC))
+    settings = invocation.settings
+    request = read_request(fields, execution, invocation.store, settings.timezone, datetime.now(UTC))
     orders = _in_turns(request.orders)
-    save_orders(shift.store, _queue(request.run.folder), orders)
-    return Standing(
+    save_orders(invocation.store, _queue(request.run.folder), orders)
+    return BatchState(
         run=request.run,
         execution=execution,
         rows=len(orders),
@@ -41,11 +41,11 @@ def open_run(shift: Shift, fields: object, execution: str) -> Standing:
     )
 
 
-def next_wave(shift: Shift, standing: Standing) -> Standing:
+def next_wave(invocation: Invocation, standing: BatchState) -> BatchState:
     """With no `wave` in what it returns, the run is over."""
-    queue = json.loads(shift.store.read(_queue(standing.run.folder)) or b"[]")
+    queue = json.loads(invocation.store.read(_queue(standing.run.folder)) or b"[]")
     out = list(map(read_order, queue[standing.settled : standing.sent]))
-    standing = _settled(shift.store, standing, out)
+    standing = _settled(invocation.store, standing, out)
     if standing.stopped or standing.sent == standing.rows:
         return standing
     if standing.waves == _MOST_WAVES:
@@ -55,7 +55,7 @@ def next_wave(shift: Shift, standing: Standing) -> Standing:
     if not wave:
         return replace(standing, stopped=f"Another article might pass the budget of ${standing.budget:g}.")
     name = f"{standing.run.folder}waves/{digest(standing.execution)}-{standing.waves}.json"
-    save_orders(shift.store, name, wave)
+    save_orders(invocation.store, name, wave)
     return replace(standing, wave=name, waves=standing.waves + 1, sent=standing.sent + len(wave))
 
 
@@ -63,19 +63,19 @@ def _queue(folder: str) -> str:
     return f"{folder}queue.json"
 
 
-def _in_turns(orders: list[Order]) -> list[Order]:
+def _in_turns(orders: list[BriefMessage]) -> list[BriefMessage]:
     """Each brief once. Every beat's first comes before any beat's second, so that waves are few."""
     seen: Counter[str] = Counter()
 
-    def turn(order: Order) -> int:
+    def turn(order: BriefMessage) -> int:
         seen[order.beat] += 1
         return seen[order.beat] if order.beat else 1
 
     return sorted({order.key: order for order in orders}.values(), key=turn)
 
 
-def _settled(store: Store, standing: Standing, out: list[Order]) -> Standing:
-    found = side_by_side(lambda order: load(store, Outcome, standing.run.outcome(order.key)), out, AT_ONCE)
+def _settled(store: Store, standing: BatchState, out: list[BriefMessage]) -> BatchState:
+    found = parallel_map(lambda order: load(store, JobResult, standing.run.outcome(order.key)), out, AT_ONCE)
     outcomes = [outcome for outcome in found if outcome]
     bought = [outcome.usage.cost_usd or 0 for outcome in outcomes if not outcome.reused_from]
     whole = [outcome.usage.cost_usd or 0 for outcome in outcomes if outcome.file]
@@ -90,7 +90,7 @@ def _settled(store: Store, standing: Standing, out: list[Order]) -> Standing:
     )
 
 
-def _reason_to_stop(standing: Standing, outcomes: list[Outcome], lost: int) -> str:
+def _reason_to_stop(standing: BatchState, outcomes: list[JobResult], lost: int) -> str:
     if error := standing.error:
         return f"Step Functions could not run a wave. ({error.get('Error')}: {error.get('Cause')})"[:1000]
     if lost:
@@ -102,14 +102,14 @@ def _reason_to_stop(standing: Standing, outcomes: list[Outcome], lost: int) -> s
     return telling[0].problems[0].message if telling else ""
 
 
-def _size(standing: Standing) -> int:
+def _size(standing: BatchState) -> int:
     """The first is small, so that a stack that is set up wrongly is found out cheaply."""
     if not standing.waves:
         return min(max(standing.concurrency, 3), _LARGEST_WAVE)
     return min(max(_ROUNDS * standing.concurrency, _SMALLEST_FULL_WAVE), _LARGEST_WAVE)
 
 
-def _until_a_beat_repeats(orders: list[Order]) -> list[Order]:
+def _until_a_beat_repeats(orders: list[BriefMessage]) -> list[BriefMessage]:
     beats: set[str] = set()
     for at, order in enumerate(orders):
         if order.beat in beats:
@@ -118,13 +118,13 @@ def _until_a_beat_repeats(orders: list[Order]) -> list[Order]:
     return orders
 
 
-def _affordable(standing: Standing, orders: list[Order]) -> list[Order]:
+def _affordable(standing: BatchState, orders: list[BriefMessage]) -> list[BriefMessage]:
     """As in a local batch, each is expected to cost as much as the dearest so far, or at first its limit."""
     if standing.budget is None:
         return orders
     left = standing.budget - standing.spent
 
-    def fits(order: Order) -> bool:
+    def fits(order: BriefMessage) -> bool:
         nonlocal left
         left -= _limit_of(order) if standing.dearest is None else standing.dearest
         return left >= 0
@@ -133,6 +133,6 @@ def _affordable(standing: Standing, orders: list[Order]) -> list[Order]:
     return list(takewhile(fits, orders)) or (orders[:1] if is_first else [])
 
 
-def _limit_of(order: Order) -> float:
+def _limit_of(order: BriefMessage) -> float:
     settings = order.settings()
     return dollars_for(settings, brief_for(order.topic, settings, today_in(settings.timezone)).length)

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from byline.article import Article, Problem
 from byline.batch.files import Files
-from byline.batch.plan import Entry, Plan
-from byline.batch.report import Line, index_page, report_table
+from byline.batch.plan import Plan, PlannedRow
+from byline.batch.report import ReportRow, index_page, report_table
 from byline.errors import UsageError
 from byline.render import format_for
 from byline.settings import Settings
@@ -25,7 +25,7 @@ class Folder:
         self._plan, self._path = plan, Path(settings.output)
         self._format = format_for(None, settings.format)
         self._files = Files(self._path, self._format, settings.citations)
-        self._lines = {entry.name: Line(entry) for entry in plan.entries}
+        self._lines = {entry.name: ReportRow(entry) for entry in plan.entries}
         self._lock = threading.Lock()
         self._report_due = time.monotonic() + 30
         self._set_aside: list[str] = []
@@ -38,7 +38,7 @@ class Folder:
                 f"Cannot make the folder {self._path}: {error.strerror}. Choose another."
             ) from error
 
-    def file(self, entry: Entry, article: Article, reused_from: datetime | None = None) -> None:
+    def file(self, entry: PlannedRow, article: Article, reused_from: datetime | None = None) -> None:
         name = f"{entry.name}.{self._format}"
         here, there = (f"{REVIEW}/{name}", name) if article.status == "review" else (name, f"{REVIEW}/{name}")
         has_file = article.status not in ("failed", "skipped")
@@ -48,7 +48,7 @@ class Folder:
                 problems = (*problems, Problem("note", f"The file as you had edited it is now {aside}."))
             self._files.remove(there)
         self._enter(
-            Line(
+            ReportRow(
                 entry,
                 article.status,
                 article.id,
@@ -61,9 +61,9 @@ class Folder:
             )
         )
 
-    def leave(self, entry: Entry, reason: str) -> None:
+    def leave(self, entry: PlannedRow, reason: str) -> None:
         """The row stays pending."""
-        self._enter(Line(entry, problems=(Problem("note", reason),)))
+        self._enter(ReportRow(entry, problems=(Problem("note", reason),)))
 
     def close(self) -> None:
         with self._lock:
@@ -90,7 +90,7 @@ class Folder:
         order = (("failed", 1), ("pending", 4), ("paused", 4), ("review", 3))
         return next((code for status, code in order if status in statuses), 0)
 
-    def _enter(self, line: Line) -> None:
+    def _enter(self, line: ReportRow) -> None:
         with self._lock:
             self._lines[line.entry.name], self.has_news = line, True
             # So that a batch that is killed leaves a report too. A long sheet's is written less often.

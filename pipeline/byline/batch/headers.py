@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from byline.batch.grids import Line
+from byline.batch.sheet_files import SheetRow
 
 # `words` and `characters` are `length`, with the unit that a bare number takes.
 _SPELLINGS = {
@@ -46,12 +46,12 @@ def field_of(header: str) -> str | None:
     return next((unit for unit in units if unit in ("words", "characters")), field)
 
 
-def header_among(lines: Iterable[Line]) -> Line | None:
+def header_among(lines: Iterable[SheetRow]) -> SheetRow | None:
     """The likest, since a title above the header may itself say "Topics"."""
     return max((line for line in lines if likeness(line)), key=likeness, default=None)
 
 
-def likeness(line: Line) -> tuple[int, ...]:
+def likeness(line: SheetRow) -> tuple[int, ...]:
     """How much the row looks like a header. Empty unless it names the topic."""
     fields = {field_of(text) for text in line.cells.values()} - {None}
     return (len(fields), len(line.cells)) if "topic" in fields else ()

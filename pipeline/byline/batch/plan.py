@@ -11,14 +11,14 @@ from byline.batch.sheet import Row, read_sheet
 from byline.brief import Brief
 from byline.config import load_settings
 from byline.errors import UsageError
-from byline.newsroom.briefing import brief_for, today_in
 from byline.settings import Settings
+from byline.writing.brief_parser import brief_for, today_in
 
 _TOO_MANY_FOR_DDGS = 20
 
 
 @dataclass(frozen=True)
-class Entry:
+class PlannedRow:
     """`name` is that of its file, without the ending."""
 
     row: Row
@@ -52,7 +52,7 @@ class Plan:
     """`name` is the scope of its jobs. `columns` pass through to the report."""
 
     name: str
-    entries: tuple[Entry, ...]
+    entries: tuple[PlannedRow, ...]
     columns: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 
@@ -77,7 +77,7 @@ def plan_for(path: Path, options: Mapping[str, Any]) -> Plan:
                 loaded[key] = load_settings({**options, **row.options})
             if loaded[key].searching == "none" and not (loaded[key].docs or loaded[key].url):
                 raise UsageError("With --search none there is nothing to research. Give a url, or --docs.")
-            entries.append(Entry(row, loaded[key], brief_for(row.topic, loaded[key], today), name))
+            entries.append(PlannedRow(row, loaded[key], brief_for(row.topic, loaded[key], today), name))
         except UsageError as error:
             faults[str(error)].append(str(row.number))
     if faults:
@@ -86,7 +86,7 @@ def plan_for(path: Path, options: Mapping[str, Any]) -> Plan:
     return Plan(shared.name or path.name, tuple(entries), sheet.columns, (*sheet.notes, *_warnings(entries)))
 
 
-def _warnings(entries: list[Entry]) -> list[str]:
+def _warnings(entries: list[PlannedRow]) -> list[str]:
     on_ddgs = sum(entry.settings.searching == "ddgs" for entry in entries)
     if on_ddgs <= _TOO_MANY_FOR_DDGS:
         return []

@@ -12,8 +12,9 @@ from importlib.resources import files
 from jinja2 import Environment
 
 from byline.article import Problem, Usage
-from byline.batch.plan import Entry
-from byline.progress import dollars, printable
+from byline.batch.plan import PlannedRow
+from byline.progress import dollars
+from byline.text.lines import printable
 
 _URGENCY = ("review", "failed", "paused", "pending", "ready", "unchecked", "skipped")
 _COLUMNS = (
@@ -24,8 +25,8 @@ _LONGEST_CELL = 32_000  # Excel breaks the row past 32,767.
 
 
 @dataclass(frozen=True)
-class Line:
-    entry: Entry
+class ReportRow:
+    entry: PlannedRow
     status: str = "pending"
     job: str = ""
     title: str = ""
@@ -36,7 +37,7 @@ class Line:
     reused_from: datetime | None = None
 
 
-def report_table(lines: Sequence[Line], columns: Sequence[str]) -> bytes:
+def report_table(lines: Sequence[ReportRow], columns: Sequence[str]) -> bytes:
     """With a byte order mark, without which Excel in Japan reads it as Shift_JIS."""
     table = io.StringIO()
     # Quoted throughout, so that a semicolon starts no new cell where Excel splits on those.
@@ -47,7 +48,7 @@ def report_table(lines: Sequence[Line], columns: Sequence[str]) -> bytes:
     return table.getvalue().encode("utf-8-sig", "replace")
 
 
-def index_page(name: str, lines: Sequence[Line]) -> str:
+def index_page(name: str, lines: Sequence[ReportRow]) -> str:
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     page = environment.from_string(files(__package__).joinpath("index.html").read_text("utf-8"))
     ordered = sorted(lines, key=lambda line: _URGENCY.index(line.status))
@@ -60,7 +61,7 @@ def index_page(name: str, lines: Sequence[Line]) -> str:
     )
 
 
-def _cells(line: Line) -> list[object]:
+def _cells(line: ReportRow) -> list[object]:
     row, brief, cost = line.entry.row, line.entry.brief, line.usage.cost_usd
     return [
         *(row.number, row.id, row.topic, line.status, line.title, line.file, brief.language),

@@ -7,28 +7,28 @@ from contextlib import AbstractContextManager
 
 from byline.article import Article, Usage
 from byline.batch.folder import Folder
-from byline.batch.plan import Entry, Plan
-from byline.batch.purse import Purse
-from byline.batch.tally import Tally
+from byline.batch.plan import Plan, PlannedRow
+from byline.batch.progress import BatchProgress
+from byline.control import RunControl
 from byline.errors import FAILS_EVERY_JOB, BylineError, Halt, JobError, UsageError
 from byline.events import Event
-from byline.jobs.attempt import failed_article
-from byline.jobs.office import Office, Result
-from byline.newsroom.budget import dollars_for
-from byline.newsroom.kit import Kit
-from byline.newsroom.worker import Worker
+from byline.jobs.run import failed_article
+from byline.jobs.scheduling import BatchBudget
+from byline.jobs.service import Jobs, Result
 from byline.settings import Settings
 from byline.store import Busy
-from byline.threads import in_background
+from byline.threads import spawn
+from byline.writing.limits import dollars_for
+from byline.writing.resources import Resources
 
 # One row can meet these by bad luck. So many in a row mean that the rest would too.
 _OUTAGES, _MOST_IN_A_ROW = ("search", "outage", "throttled", "provider", "store"), 3
 
 
 class Runner:
-    def __init__(self, plan: Plan, settings: Settings, folder: Folder, tally: Tally) -> None:
+    def __init__(self, plan: Plan, settings: Settings, folder: Folder, tally: BatchProgress) -> None:
         self._plan, self._settings, self._folder, self._tally = plan, settings, folder, tally
-        self._kit, self._purse = Kit(), Purse(settings.budget)
+        self._kit, self._purse = Resources(), BatchBudget(settings.budget)
         self._lock, self._halt = threading.Lock(), threading.Event()
         self._turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._stopped = ""
@@ -39,13 +39,13 @@ class Runner:
         entries = iter(self._plan.entries)
         hands = min(self._settings.concurrency, len(self._plan.entries))
         try:
-            for hand in [in_background(lambda: self._work(entries)) for _ in range(hands)]:
+            for hand in [spawn(lambda: self._work(entries)) for _ in range(hands)]:
                 hand.result()
         finally:
             self._halt.set()
         return self._stopped and f"Stopped early. {self._stopped} The same command goes on from here."
 
-    def _work(self, entries: Iterator[Entry]) -> None:
+    def _work(self, entries: Iterator[PlannedRow]) -> None:
         """After a stop it still files the rows that earlier runs finished, so that the report is whole."""
         for entry in entries:
             try:
@@ -57,16 +57,16 @@ class Runner:
                 self._halt.set()
                 raise
 
-    def _turn(self, entry: Entry) -> AbstractContextManager[object]:
+    def _turn(self, entry: PlannedRow) -> AbstractContextManager[object]:
         """A beat's rows must each know what the last one covered. Two ids may share one brief's job."""
         with self._lock:
             return self._turns[entry.settings.beat.casefold() or f"topic {entry.brief.topic}"]
 
-    def _do(self, entry: Entry) -> None:
+    def _do(self, entry: PlannedRow) -> None:
         if self._halt.is_set():
             raise Halt
         try:
-            result = Office(self._kit).finished(entry.brief.topic, entry.settings, self._plan.scope)
+            result = Jobs(self._kit).finished(entry.brief.topic, entry.settings, self._plan.scope)
             if not result and self._may_start(entry):
                 result = self._write(entry)
         except Busy as error:
@@ -80,7 +80,7 @@ class Runner:
         if result:
             self._file(entry, result)
 
-    def _may_start(self, entry: Entry) -> bool:
+    def _may_start(self, entry: PlannedRow) -> bool:
         if self._stopped:
             return False
         if not self._purse.admit(dollars_for(entry.settings, entry.brief.length)):
@@ -90,7 +90,7 @@ class Runner:
             return False
         return True
 
-    def _write(self, entry: Entry) -> Result:
+    def _write(self, entry: PlannedRow) -> Result:
         bought, whole_cost = [], None
 
         def spent(usage: Usage) -> None:
@@ -98,7 +98,7 @@ class Runner:
             self._purse.spend(usage)
             self._tally.spend(usage)
 
-        office = Office(self._kit, Worker(listener=self._hear, stop=self._halt, spent=spent))
+        office = Jobs(self._kit, RunControl(listener=self._hear, stop=self._halt, spent=spent))
         try:
             result = office.run(entry.brief.topic, entry.settings, self._plan.scope)
             whole_cost = result.article.usage.cost_usd if result.article.body else None
@@ -109,7 +109,7 @@ class Runner:
         finally:
             self._purse.settle(sum(bought), whole_cost)
 
-    def _failure(self, entry: Entry, error: Exception) -> Article:
+    def _failure(self, entry: PlannedRow, error: Exception) -> Article:
         if not isinstance(error, BylineError):
             error = JobError(f"byline met a fault of its own, {error!r}. Please report it.", "bug")
         self._note_outage(str(error) if error.kind in _OUTAGES else "")
@@ -124,7 +124,7 @@ class Runner:
             if self._outages >= _MOST_IN_A_ROW:
                 self._stopped = cause
 
-    def _file(self, entry: Entry, result: Result) -> None:
+    def _file(self, entry: PlannedRow, result: Result) -> None:
         article = result.article
         self._folder.file(entry, article, result.reused_from)
         about = article.problems[0].message if article.status == "failed" else article.title

@@ -8,9 +8,9 @@ from datetime import date
 from pathlib import Path
 
 from byline.batch.cells import Value, dates_in_order, has_unit, read_cell
-from byline.batch.grids import Line
 from byline.batch.headers import doubt_about, field_of
-from byline.batch.table import Table, read_table
+from byline.batch.sheet_files import SheetRow
+from byline.batch.sheet_table import Table, read_table
 from byline.errors import UsageError
 from byline.text.languages import language_for
 from byline.text.lengths import parse_length, usual_unit
@@ -77,7 +77,7 @@ class _Reader:
             name = table.header.cells.get(at) or f"column {at + 1}"
             self.passed[at] = f"{name} ({at + 1})" if name in self.passed.values() else name
 
-    def row(self, line: Line) -> Row | None:
+    def row(self, line: SheetRow) -> Row | None:
         if line.fault or 0 < self._header.width <= max(line.cells):
             self.faults[f": {line.fault or _TOO_WIDE}"].append(line.number)
             return None
@@ -107,7 +107,7 @@ class _Reader:
             replace(first, repeats=tuple(row.number for row in later)) for first, *later in alike.values()
         )
 
-    def _options(self, line: Line) -> dict[str, Value]:
+    def _options(self, line: SheetRow) -> dict[str, Value]:
         options: dict[str, Value] = {}
         for at, name in self._fields:
             if at not in line.cells:

@@ -15,7 +15,7 @@ from openpyxl.utils import column_index_from_string
 from openpyxl.utils.escape import unescape
 
 from byline.batch.cells import UNCALCULATED
-from byline.batch.grids import MOST_MB, Grid, Line, line_of
+from byline.batch.sheet_files import MOST_MB, Grid, SheetRow, line_of
 from byline.errors import UsageError
 
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d+):[A-Z]{1,3}(\d+)"')
@@ -32,7 +32,7 @@ def worksheets(content: bytes) -> list[Grid]:
     return [Grid(_lines(sheet, archive, content), sheet.title) for sheet in visible]
 
 
-def _lines(sheet: Any, archive: ZipFile, content: bytes) -> Iterator[Line]:
+def _lines(sheet: Any, archive: ZipFile, content: bytes) -> Iterator[SheetRow]:
     with _reading():
         # The mode of openpyxl that streams rows knows nothing of merged cells.
         xml = archive.read(sheet._worksheet_path)

@@ -6,31 +6,31 @@ from datetime import date
 
 from byline.article import DOUBTFUL, Claim, Problem
 from byline.brief import Length
-from byline.checks.breadth import narrow_footing
-from byline.checks.citations import no_citation, states_a_fact, unknown_sources
-from byline.checks.contrasts import reversed_sense
-from byline.checks.copying import MOST_CHARACTERS, MOST_WORDS, copies
-from byline.checks.dossier import Case
-from byline.checks.figures import wrong_figures
 from byline.checks.judge import Judge, Ruling
-from byline.checks.language import wrong_language
-from byline.checks.length import wrong_length
-from byline.checks.links import URL, address, unknown_links
-from byline.checks.names import unknown_names
-from byline.checks.page import Page
-from byline.checks.quotations import altered_quotations
-from byline.checks.reading import statements_of, words_of
-from byline.checks.statement import LONGEST_SENTENCE, MOST_FIGURES, Finding, Setting, Statement
+from byline.checks.judge_input import JudgeInput
+from byline.checks.reading import sentences_of, words_of
+from byline.checks.rules.citations import no_citation, states_a_fact, unknown_sources
+from byline.checks.rules.contrasts import reversed_sense
+from byline.checks.rules.copying import MOST_CHARACTERS, MOST_WORDS, copies
+from byline.checks.rules.diversity import source_diversity
+from byline.checks.rules.figures import wrong_figures
+from byline.checks.rules.language import wrong_language
+from byline.checks.rules.length import wrong_length
+from byline.checks.rules.links import URL, unknown_links, url_key
+from byline.checks.rules.names import unknown_names
+from byline.checks.rules.quotations import altered_quotations
+from byline.checks.rules.wording import unrelated_wording
+from byline.checks.sentence import LONGEST_SENTENCE, MOST_FIGURES, DraftContext, Finding, Sentence
+from byline.checks.source_index import IndexedSource
 from byline.checks.sums import sourced_sums
 from byline.checks.verdicts import best_lines, claim_of
-from byline.checks.wording import unrelated_wording
-from byline.checks.words import tongue
+from byline.checks.words import detect_language
 from byline.draft import Calculation, Draft
 from byline.source import Source
 from byline.text.citations import cited
 
 Check = Callable[[str, Sequence[Source]], str | None]
-Rule = Callable[[Statement], Iterable[Finding]]
+Rule = Callable[[Sentence], Iterable[Finding]]
 
 _OF_FORM: tuple[Rule, ...] = (unknown_sources, unknown_links, no_citation)
 _AGAINST_SOURCES: tuple[Rule, ...] = (
@@ -73,7 +73,7 @@ class Checker:
         self._judge, self._length, self._language = judge, length, language
         self._may_copy, self._today, self._topic = may_copy, today, topic
         self._own_checks, self._unmarked_cites_all = own_checks, unmarked_cites_all
-        self._pages: dict[int, Page] = {}
+        self._pages: dict[int, IndexedSource] = {}
         self._rulings: dict[tuple[object, ...], Ruling] = {}
 
     def check(
@@ -89,75 +89,77 @@ class Checker:
             _addresses(sources.values(), shown_urls) if URL.search(f"{draft.title} {draft.body}") else set()
         )
         sums = sourced_sums(calculations, pages.values())
-        setting = Setting(self._today, self._topic, tongue(prose), self._may_copy, sums, urls)
+        setting = DraftContext(self._today, self._topic, detect_language(prose), self._may_copy, sums, urls)
         cites_all = self._unmarked_cites_all and not cited(draft.body)
-        statements = statements_of(draft.title, draft.body, pages, setting, cites_all)
+        sentences = sentences_of(draft.title, draft.body, pages, setting, cites_all)
 
-        findings = {statement: self._findings(statement) for statement in statements}
+        findings = {sentence: self._findings(sentence) for sentence in sentences}
         rulings = self._rule(findings)
-        title, *claims = (claim_of(each, findings[each], rulings.get(each), cites_all) for each in statements)
+        title, *claims = (claim_of(each, findings[each], rulings.get(each), cites_all) for each in sentences)
 
         problems = [*wrong_length(draft.body, self._length), *wrong_language(prose, self._language)]
         if title.verdict in DOUBTFUL:
             problems.append(Problem("title", f"The title: {title.reason}"))
-        copied = [] if self._may_copy else list(copies(statements[1:], pages))
+        copied = [] if self._may_copy else list(copies(sentences[1:], pages))
         for number in dict.fromkeys(copy.source for copy in copied):
             limit = f"{MOST_CHARACTERS} characters" if setting.language == "ja" else f"{MOST_WORDS} words"
             problems.append(
                 Problem("copied", f"{limit} or more are copied from [{number}] without quotation marks.")
             )
         problems += _judge_problems(rulings)
-        problems += narrow_footing(
+        problems += source_diversity(
             [pages[n] for n in (pages if cites_all else cited(draft.body)) if n in pages]
         )
-        positions = tuple(sorted({position for copy in copied for position in copy.statements}))
+        positions = tuple(sorted({position for copy in copied for position in copy.sentences}))
         return Report(tuple(claims), title if draft.title.strip() else None, tuple(problems), positions)
 
-    def _read(self, sources: Mapping[int, Source]) -> dict[int, Page]:
+    def _read(self, sources: Mapping[int, Source]) -> dict[int, IndexedSource]:
         for number, source in sources.items():
             if number not in self._pages or self._pages[number].source != source:
-                self._pages[number] = Page(number, source)
+                self._pages[number] = IndexedSource(number, source)
         return {number: self._pages[number] for number in sorted(sources)}
 
-    def _findings(self, statement: Statement) -> list[Finding]:
-        if statement.is_too_long:
+    def _findings(self, sentence: Sentence) -> list[Finding]:
+        if sentence.is_too_long:
             limit = f"{LONGEST_SENTENCE:,} characters or {MOST_FIGURES} figures"
             return [Finding(f"A sentence of over {limit} cannot be checked. Split it.", is_hard=True)]
-        is_checkable = statement.pages and statement.role != "reference"
+        is_checkable = sentence.pages and sentence.role != "reference"
         rules = _OF_FORM + (_AGAINST_SOURCES if is_checkable else ())
-        found = [finding for rule in rules for finding in rule(statement)]
-        if statement.text:
-            sources = [page.source for page in statement.pages]
-            messages = (check(statement.text, sources) for check in self._own_checks)
+        found = [finding for rule in rules for finding in rule(sentence)]
+        if sentence.text:
+            sources = [page.source for page in sentence.pages]
+            messages = (check(sentence.text, sources) for check in self._own_checks)
             found += [Finding(message, is_hard=True) for message in messages if message]
         return list(dict.fromkeys(found))
 
-    def _rule(self, findings: Mapping[Statement, list[Finding]]) -> dict[Statement, Ruling]:
+    def _rule(self, findings: Mapping[Sentence, list[Finding]]) -> dict[Sentence, Ruling]:
         if not self._judge:
             return {}
         keys = {
-            statement: (statement.words, statement.role, *statement.pages)
-            for statement, found in findings.items()
-            if _is_for_judge(statement, found)
+            sentence: (sentence.words, sentence.role, *sentence.pages)
+            for sentence, found in findings.items()
+            if _is_for_judge(sentence, found)
         }
         cases = {
-            key: Case(statement, best_lines(statement), [finding.reason for finding in findings[statement]])
-            for statement, key in keys.items()
+            key: JudgeInput(
+                sentence, best_lines(sentence), [finding.reason for finding in findings[sentence]]
+            )
+            for sentence, key in keys.items()
             if key not in self._rulings
         }
         heard = self._judge.rule(list(cases.values()))
         fresh = {key: heard[case] for key, case in cases.items()}
         self._rulings |= {key: ruling for key, ruling in fresh.items() if ruling.verdict != "failed"}
-        return {statement: fresh.get(key) or self._rulings[key] for statement, key in keys.items()}
+        return {sentence: fresh.get(key) or self._rulings[key] for sentence, key in keys.items()}
 
 
-def _is_for_judge(statement: Statement, findings: list[Finding]) -> bool:
-    if statement.role == "reference" or any(finding.is_hard for finding in findings):
+def _is_for_judge(sentence: Sentence, findings: list[Finding]) -> bool:
+    if sentence.role == "reference" or any(finding.is_hard for finding in findings):
         return False
-    return any(map(str.isalnum, statement.words)) and (bool(statement.pages) or statement.role != "heading")
+    return any(map(str.isalnum, sentence.words)) and (bool(sentence.pages) or sentence.role != "heading")
 
 
-def _judge_problems(rulings: Mapping[Statement, Ruling]) -> Iterator[Problem]:
+def _judge_problems(rulings: Mapping[Sentence, Ruling]) -> Iterator[Problem]:
     causes = [ruling.reason for ruling in rulings.values() if ruling.verdict == "failed"]
     cited_facts = [ruling for each, ruling in rulings.items() if each.cites and states_a_fact(each)]
     if causes:
@@ -169,4 +171,4 @@ def _judge_problems(rulings: Mapping[Statement, Ruling]) -> Iterator[Problem]:
 
 def _addresses(sources: Collection[Source], shown: Collection[str]) -> set[str]:
     held = (url for s in sources for url in (s.url, *(link.url for link in s.links), *URL.findall(s.text)))
-    return {address(url) for url in (*shown, *held) if url}
+    return {url_key(url) for url in (*shown, *held) if url}

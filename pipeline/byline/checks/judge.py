@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from byline.article import Evidence
-from byline.checks.citations import has_particulars
-from byline.checks.dossier import Case, Dossier, dossiers
+from byline.checks.judge_input import JudgeBatch, JudgeInput, judge_batches
+from byline.checks.rules.citations import has_particulars
 from byline.errors import JobError
-from byline.templates import Templates
+from byline.prompting import Templates
 from byline.text.folding import squeeze
 from byline.text.scripts import count_tokens
-from byline.threads import side_by_side
+from byline.threads import parallel_map
 
 _ANSWER = re.compile(
     r"""<(supported|unsupported|no_claim)\s+id\s*=\s*["']?(\d{1,4})["']?\s*(?:/>|>([^<]*)(</)?)""",
@@ -23,7 +23,7 @@ _ANSWER = re.compile(
 _ELLIPSIS = re.compile(r"\.\.\.|…+")
 _SHORTEST_QUOTE = 3  # Tokens. "the" is in every source.
 _LONGEST_REASON = 300
-_ROOM, _ROOM_A_CLAIM = 500, 150
+_MAX_TOKENS, _MAX_TOKENS_A_CLAIM = 500, 150
 
 
 @dataclass(frozen=True)
@@ -43,12 +43,12 @@ class Judge:
         self._ask = ask
         self._templates = templates
 
-    def rule(self, cases: Sequence[Case]) -> dict[Case, Ruling]:
+    def rule(self, cases: Sequence[JudgeInput]) -> dict[JudgeInput, Ruling]:
         """First on the best passages. What that leaves rejected or unanswered, on the whole sources."""
         first = self._hear(cases, is_whole=False)
         again = [case for case in cases if not first[case].is_final]
         # By source, so that few calls need the same one.
-        again.sort(key=lambda case: [page.number for page in case.statement.pages])
+        again.sort(key=lambda case: [page.number for page in case.sentence.pages])
         second = self._hear(again, is_whole=True)
         return first | {
             case: ruling
@@ -56,14 +56,14 @@ class Judge:
             if ruling.verdict != "failed" or first[case].verdict == "failed"
         }
 
-    def _hear(self, cases: Sequence[Case], is_whole: bool) -> dict[Case, Ruling]:
-        heard = side_by_side(self._call, dossiers(cases, is_whole))
+    def _hear(self, cases: Sequence[JudgeInput], is_whole: bool) -> dict[JudgeInput, Ruling]:
+        heard = parallel_map(self._call, judge_batches(cases, is_whole))
         return {case: ruling for rulings in heard for case, ruling in rulings.items()}
 
-    def _call(self, dossier: Dossier) -> dict[Case, Ruling]:
-        room = _ROOM + _ROOM_A_CLAIM * len(dossier.cases)
+    def _call(self, dossier: JudgeBatch) -> dict[JudgeInput, Ruling]:
+        max_tokens = _MAX_TOKENS + _MAX_TOKENS_A_CLAIM * len(dossier.cases)
         try:
-            reply = self._ask(self._templates("judge"), dossier.message(self._templates), room)
+            reply = self._ask(self._templates("judge"), dossier.message(self._templates), max_tokens)
         except JobError as error:
             return dict.fromkeys(dossier.cases, Ruling("failed", str(error)))
         answers: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
@@ -79,7 +79,7 @@ class Judge:
         return rulings
 
 
-def _ruling(case: Case, answers: dict[str, list[str]]) -> Ruling:
+def _ruling(case: JudgeInput, answers: dict[str, list[str]]) -> Ruling:
     if "unsupported" in answers:
         reason = " ".join(answers["unsupported"][0].split())[:_LONGEST_REASON]
         return Ruling("unsupported", reason or "The judge found no passage that bears it out.")
@@ -90,12 +90,12 @@ def _ruling(case: Case, answers: dict[str, list[str]]) -> Ruling:
         return Ruling("supported", evidence=tuple(dict.fromkeys(evidence)))
     if "no_claim" not in answers:
         return Ruling("failed", "Its reply held no verdict that could be read.")
-    if case.statement.role != "heading" and has_particulars(case.statement):
+    if case.sentence.role != "heading" and has_particulars(case.sentence):
         return Ruling("failed", "It saw no claim in a figure or a quotation.")
     return Ruling("no_claim")
 
 
-def _confirmed(quote: str, case: Case) -> list[Evidence]:
+def _confirmed(quote: str, case: JudgeInput) -> list[Evidence]:
     """The source's own spelling of the quote. One with an ellipsis needs all of its parts."""
     if whole := _found(quote, case):
         return [whole]
@@ -103,9 +103,9 @@ def _confirmed(quote: str, case: Case) -> list[Evidence]:
     return [part for part in parts if part] if all(parts) else []
 
 
-def _found(quote: str, case: Case) -> Evidence | None:
+def _found(quote: str, case: JudgeInput) -> Evidence | None:
     wanted = squeeze(quote)
-    for page in dict.fromkeys([*(line.page for line in case.lines), *case.statement.pages]):
+    for page in dict.fromkeys([*(line.page for line in case.lines), *case.sentence.pages]):
         near = [
             line for line in (*case.lines, page.title) if line.page is page and wanted in squeeze(line.text)
         ]

@@ -1,12 +1,12 @@
-"""Reading a draft's Markdown into statements, each with the sources that it has to rest on."""
+"""Reading a draft's Markdown into sentences, each with the sources that it has to rest on."""
 
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from byline.checks.links import URL
-from byline.checks.page import Page
-from byline.checks.statement import Role, Setting, Statement
+from byline.checks.rules.links import URL
+from byline.checks.sentence import DraftContext, Role, Sentence
+from byline.checks.source_index import IndexedSource
 from byline.text.citations import cited, without_citations
 from byline.text.sentences import Span, sentence_spans
 
@@ -35,25 +35,25 @@ def words_of(sentence: str) -> str:
     return _EMPHASIS.sub("", _MARKER.sub("", text, 1)).strip()
 
 
-def statements_of(
-    title: str, body: str, pages: Mapping[int, Page], setting: Setting, cites_all: bool
-) -> list[Statement]:
+def sentences_of(
+    title: str, body: str, pages: Mapping[int, IndexedSource], setting: DraftContext, cites_all: bool
+) -> list[Sentence]:
     """The title comes first. It and the headings rest on all that the body cites."""
     marked = cited(body)
     everything = list(pages) if cites_all else marked
 
-    def statement(text: str, start: int, role: Role, inherited: list[int], before: str) -> Statement:
+    def sentence(text: str, start: int, role: Role, inherited: list[int], before: str) -> Sentence:
         # Out of its block, a line of code looks as if it cited something.
         own = [number for number in cited(text) if number in marked or role == "heading"]
         resting = [pages[number] for number in own or inherited if number in pages]
-        return Statement(text, start, words_of(text), role, own, resting, before, setting)
+        return Sentence(text, start, words_of(text), role, own, resting, before, setting)
 
-    found = [statement(title, 0, "heading", everything, "")]
+    found = [sentence(title, 0, "heading", everything, "")]
     for paragraph in _paragraphs(body):
         before = ""
         for (start, end), role in paragraph.sentences:
             inherited = everything if cites_all or role == "heading" else paragraph.cites
-            found.append(statement(body[start:end], start, role, inherited, before))
+            found.append(sentence(body[start:end], start, role, inherited, before))
             before = found[-1].words
     return found
 

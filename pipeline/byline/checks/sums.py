@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from byline.checks.agreement import Fit, figure_fit
-from byline.checks.page import Page
+from byline.checks.source_index import IndexedSource
 from byline.draft import Calculation
 from byline.text.figures import mentions_in
 from byline.text.folding import fold
@@ -18,7 +18,7 @@ _CONSTANTS = frozenset({0, 2, 3, 4, 7, 12, 24, 52, 60, 365, *(10**power for powe
 _SCALES = (1, 10**3, 10**4, 10**6, 10**8, 10**9, 10**12)
 
 
-def sourced_sums(calculations: Sequence[Calculation], pages: Iterable[Page]) -> list[Calculation]:
+def sourced_sums(calculations: Sequence[Calculation], pages: Iterable[IndexedSource]) -> list[Calculation]:
     if not calculations:
         return []
     mentions = (mention for page in pages for text in page.texts() for mention in mentions_in(text))

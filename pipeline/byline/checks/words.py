@@ -39,7 +39,7 @@ def stems(text: str) -> set[str]:
     return found
 
 
-def tongue(text: str) -> str:
+def detect_language(text: str) -> str:
     """Like `language_of`, but "other" for a language in letters that is plainly not English."""
     language = language_of(text)
     if language != "en":

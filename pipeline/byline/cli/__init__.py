@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from byline.cli import batch, doctor, stored, writing
+from byline.cli import batch, doctor, jobs, write
 from byline.cli.collector import collect_seldom
-from byline.cli.delivery import complain
+from byline.cli.output import complain
 from byline.errors import BylineError, UsageError
 
 _INTERRUPTED = 130
@@ -31,14 +31,14 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
-        writing.write,
-        writing.check,
+        write.write,
+        write.check,
         batch.batch,
-        writing.revise,
-        writing.resume,
-        stored.list_jobs,
-        stored.show,
-        stored.delete,
+        write.revise,
+        write.resume,
+        jobs.list_jobs,
+        jobs.show,
+        jobs.delete,
         doctor.doctor,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},

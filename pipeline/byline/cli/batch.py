@@ -7,12 +7,13 @@ from typing import Any
 
 import click
 
-from byline.cli.delivery import complain, emit
 from byline.cli.options import flags, typed
+from byline.cli.output import complain, emit
 from byline.config import load_settings
 from byline.errors import BylineError, UsageError
-from byline.progress import dollars, one_line
+from byline.progress import dollars
 from byline.render.files import refuse_to_replace
+from byline.text.lines import one_line
 
 
 @click.command()
@@ -35,7 +36,7 @@ def batch(sheet: Path, stack: str | None, **options: Any) -> None:
         return
 
     from byline.batch.folder import REPORT, Folder
-    from byline.cli.tally import tallying
+    from byline.cli.batch_progress import tallying
 
     refuse_to_replace([sheet], Path(settings.output, REPORT))
     folder = Folder(plan, settings)

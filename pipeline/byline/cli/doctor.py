@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from byline.cli.delivery import emit
 from byline.cli.options import flags, typed
+from byline.cli.output import emit
 from byline.config import load_settings
-from byline.progress import one_line
+from byline.text.lines import one_line
 
 
 @click.command()

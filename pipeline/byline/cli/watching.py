@@ -4,9 +4,10 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from byline.cli.delivery import complain
+from byline.cli.output import complain
 from byline.events import Event, Listener
-from byline.progress import line_for, one_line
+from byline.progress import line_for
+from byline.text.lines import one_line
 
 _STYLES = {"warning": "yellow", "wait": "yellow", "page": "dim", "thought": "italic", "job": "dim"}
 _DOING = {"search": "reading", "writing": "writing", "check": "checking", "revise": "revising"}

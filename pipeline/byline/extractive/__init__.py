@@ -12,8 +12,8 @@ from byline.extractive.digest import Excerpt, digest
 from byline.models import Limiter, Model
 from byline.models.endpoint import Endpoint
 from byline.models.prices import free
+from byline.prompting import Templates, as_text
 from byline.settings import EXTRACTIVE
-from byline.templates import Templates, as_text
 from byline.text.sentences import sentences
 
 _SOURCE = re.compile(r'<source id="(\d+)" title="([^"]*)"[^>]*>([^<]*)</source>')

@@ -5,11 +5,11 @@ import json
 from typing import Any
 
 from byline.models import name_of
-from byline.newsroom.kit import Kit
 from byline.settings import OPTIONS, Settings
+from byline.writing.resources import Resources
 
 
-def job_id(topic: str, settings: Settings, kit: Kit, scope: str = "") -> str:
+def job_id(topic: str, settings: Settings, kit: Resources, scope: str = "") -> str:
     """Only what the user set counts, as typed, so that neither an upgrade nor a new day changes it."""
     shaping = {name: value for name, value in _typed(settings).items() if OPTIONS[name].shapes}
     documents = kit.library(settings).digest if settings.docs else ""
@@ -17,7 +17,7 @@ def job_id(topic: str, settings: Settings, kit: Kit, scope: str = "") -> str:
     return hashlib.sha256(identity.encode()).hexdigest()[:12]
 
 
-def stored_options(settings: Settings, kit: Kit) -> dict[str, Any]:
+def stored_options(settings: Settings, kit: Resources) -> dict[str, Any]:
     """Those that `resume` and `revise` go on with, perhaps without the retriever that kept the web out."""
     web = {"search": "none"} if kit.search_name(settings) != settings.searching else {}
     return _typed(settings) | web | ({"pause": True} if settings.pause else {})

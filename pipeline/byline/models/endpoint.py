@@ -16,11 +16,11 @@ from byline.models.reply import Reply, category_of, stop_of, tokens_of
 
 @dataclass(frozen=True)
 class Request:
-    """`room` is the tokens that the text may take; an endpoint adds what its model needs for thinking."""
+    """`max_tokens` is for the text. An endpoint adds what its model needs for thinking."""
 
     system: str
     turns: Sequence[Turn]
-    room: int
+    max_tokens: int
     stops: Sequence[str] = ()
     callbacks: Callbacks = None
     cache: bool = True

@@ -8,7 +8,7 @@ from langchain_core.callbacks import Callbacks
 
 from byline.article import Usage
 from byline.job import Call, Turn
-from byline.models.faults import refuse_if_stopped
+from byline.models.errors import refuse_if_stopped
 from byline.models.model import Caller, Model
 from byline.models.reply import Reply
 from byline.store.journal import Journal
@@ -31,7 +31,7 @@ class Meter:
         system: str,
         turns: Sequence[Turn],
         *,
-        room: int,
+        max_tokens: int,
         stops: Sequence[str] = (),
         also_stop_at: Sequence[str] = (),
         purpose: str = "reply",
@@ -40,7 +40,7 @@ class Meter:
     ) -> Reply:
         # Keyed by all that was asked, so that a saved reply can never answer another question.
         # A pause is left out: it changes where a reply ends, and not what it says.
-        asked = json.dumps([system, [turn.text for turn in turns], room, stops])
+        asked = json.dumps([system, [turn.text for turn in turns], max_tokens, stops])
         key = f"{purpose}/{len(turns)}/{hashlib.sha256(asked.encode()).hexdigest()[:16]}"
         reply = self._journal.once(
             key,
@@ -48,7 +48,7 @@ class Meter:
             lambda: model.ask(
                 system,
                 turns,
-                room=room,
+                max_tokens=max_tokens,
                 stops=[*stops, *also_stop_at],
                 caller=self.caller,
                 callbacks=callbacks,

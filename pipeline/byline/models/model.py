@@ -14,10 +14,10 @@ from byline.errors import BylineError, Halt, JobError
 from byline.events import Event, Listener, ignore
 from byline.job import Turn
 from byline.models.endpoint import Endpoint, Request
-from byline.models.faults import explained
+from byline.models.errors import explained
 from byline.models.limiter import Limiter
 from byline.models.reply import Reply
-from byline.threads import in_background
+from byline.threads import spawn
 
 # Seconds between tries, each shortened by up to half at random. Throttling outlasts a per-minute quota.
 _PAUSES = {"throttled": (0.5, 1, 2, 4, 8, 16, 30, 30, 30, 30), "outage": (0.25, 0.5, 1, 2, 4, 8, 16)}
@@ -51,13 +51,13 @@ class Model:
         system: str,
         turns: Sequence[Turn],
         *,
-        room: int,
+        max_tokens: int,
         stops: Sequence[str] = (),
         caller: Caller | None = None,
         callbacks: Callbacks = None,
         cache: bool = True,
     ) -> Reply:
-        request, caller = Request(system, turns, room, stops, callbacks, cache), caller or Caller()
+        request, caller = Request(system, turns, max_tokens, stops, callbacks, cache), caller or Caller()
         *preferred, last = self._endpoints
         # A run stays with its fallback, whose cache now holds the conversation.
         for endpoint in (each for each in preferred if each.name not in caller.given_up_on):
@@ -116,7 +116,7 @@ def _in_time(endpoint: Endpoint, request: Request, caller: Caller) -> Reply:
 
     if (seconds := caller.time_left()) > 0:
         caller.listener(Event("ask", endpoint.name))
-        call = in_background(lambda: endpoint.call(request, hear))
+        call = spawn(lambda: endpoint.call(request, hear))
         try:
             if wait([call], seconds).done:
                 return call.result()

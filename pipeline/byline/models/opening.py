@@ -9,7 +9,7 @@ from langchain_core.language_models import BaseChatModel
 
 from byline.errors import BylineError, JobError, UsageError
 from byline.models.endpoint import Endpoint
-from byline.models.faults import explained
+from byline.models.errors import explained
 from byline.models.limiter import Limiter
 from byline.models.model import Model
 from byline.models.prices import price_of
@@ -28,7 +28,7 @@ def open_model(
     guardrail: str = "",
     limiter: Limiter | None = None,
 ) -> Model:
-    patience = min(max(timeout / 3, 5), 300)
+    timeout_seconds = min(max(timeout / 3, 5), 300)
 
     def endpoint(model: str | BaseChatModel) -> Endpoint:
         name = name_of(model)
@@ -41,10 +41,10 @@ def open_model(
             )
         try:
             if other:
-                return _other(name, other[1], other[2], patience, prices)
+                return _other(name, other[1], other[2], timeout_seconds, prices)
             from byline.models.bedrock import bedrock
 
-            return bedrock(name, effort, patience, prices, guardrail)
+            return bedrock(name, effort, timeout_seconds, prices, guardrail)
         except BylineError:
             raise
         except Exception as error:
@@ -66,12 +66,12 @@ def judge_for(model: str | BaseChatModel) -> str | BaseChatModel:
     return f"{prefix[0]}claude-haiku-5-5" if prefix else model
 
 
-def _other(name: str, provider: str, model: str, patience: float, prices: Sequence[str]) -> Endpoint:
+def _other(name: str, provider: str, model: str, timeout_seconds: float, prices: Sequence[str]) -> Endpoint:
     from langchain.chat_models import init_chat_model
 
     keywords: dict[str, Any] = {}
     if provider in ("openai", "azure_openai", "anthropic"):
-        keywords = {"max_retries": 0, "timeout": patience, "stream_usage": True}
+        keywords = {"max_retries": 0, "timeout": timeout_seconds, "stream_usage": True}
     if provider == "openai" and not os.environ.get("OPENAI_API_KEY"):
         message = f"{name} needs a key. Set OPENAI_API_KEY; for a local server any value will do."
         raise JobError(message, "credentials")
@@ -82,10 +82,10 @@ def _other(name: str, provider: str, model: str, patience: float, prices: Sequen
         raise UsageError(f"The provider of {name} is not installed. {cure}") from error
     except ValueError as error:
         raise UsageError(f"Cannot open the model {name}: {error}") from error
-    takes_room = "max_tokens" in type(chat).model_fields
+    takes_max_tokens = "max_tokens" in type(chat).model_fields
     return Endpoint(
         name,
         chat,
         price_of(name, provider, model, prices),
-        lambda request: {"max_tokens": request.room} if takes_room else {},
+        lambda request: {"max_tokens": request.max_tokens} if takes_max_tokens else {},
     )

@@ -8,24 +8,14 @@ from urllib.parse import quote
 
 from byline.article import Article
 from byline.source import is_web, site_of
+from byline.text.lines import printable
 
-# XML and UTF-8 cannot hold some of these, and a terminal obeys others.
-UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _FILE_URI = re.compile(r"file://[^\s<>\"')]*[^\s<>\"').,:;]", re.IGNORECASE)
 _FOLDERS = re.compile(
     r"(?<![^\s(（「'\"`：、。])(?:/|[A-Za-z]:\\)(?:[^\s/\\'\",:;]+(?: [^\s/\\'\",:;.]+){0,3}[/\\])+"
 )
 _LOGIN = re.compile(r"^(\w+://)[^/?#]*@")
 _NOT_IN_A_LINK = re.compile(r"""[\s<>"`\\()\[\]|]""")
-
-
-def printable(text: str) -> str:
-    return UNPRINTABLE.sub(lambda found: " " if found[0] in "\v\f\x85" else "", text)
-
-
-def one_line(text: str) -> str:
-    """An ideographic space stays, since Japanese headlines are punctuated with it."""
-    return re.sub(r"[^\S\u3000]+", " ", printable(text)).strip()
 
 
 def without_file_addresses(text: str) -> str:

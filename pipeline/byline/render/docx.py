@@ -13,51 +13,51 @@ from docx.text.run import Run as WordRun
 
 from byline.article import DOUBTFUL, Article, Citations, Claim
 from byline.render.docx_styles import NOTICE, blank_document, new_numbering
-from byline.render.edition import Edition, edition_of
 from byline.render.outline import Paragraph, Table, outline
-from byline.render.prose import Run, blocks_of, source_runs
+from byline.render.prose import TextRun, blocks_of, source_runs
+from byline.render.view import ArticleView, view_of
 
 _STYLES = {"text": "Normal", "quote": "Quote", "code": "Code"}
 
 
 def render(article: Article, citations: Citations) -> bytes:
     file = BytesIO()
-    _Manuscript(edition_of(article, citations)).write(file)
+    _Manuscript(view_of(article, citations)).write(file)
     return file.getvalue()
 
 
 class _Manuscript:
-    def __init__(self, edition: Edition) -> None:
-        self._edition = edition
-        self._document = blank_document(edition.heading, edition.language)
+    def __init__(self, view: ArticleView) -> None:
+        self._view = view
+        self._document = blank_document(view.heading, view.language)
         self._runs_of_claim: dict[int | None, list[WordRun]] = defaultdict(list)
         self._open_lists: dict[int, tuple[int, int]] = {}  # By level: the numbering, and its next number.
 
     def write(self, file: BytesIO) -> None:
-        edition = self._edition
-        if edition.title:
-            self._add("Title", [Run(edition.title)])
-        if edition.needs_warning:
-            self._add(NOTICE, [Run(edition.status_line, bold=True)])
-        for problem in edition.problems:
-            self._add(NOTICE, [Run(problem)])
-        for part in outline(blocks_of(edition.text, edition.claims)):
+        view = self._view
+        if view.title:
+            self._add("Title", [TextRun(view.title)])
+        if view.needs_warning:
+            self._add(NOTICE, [TextRun(view.status_line, bold=True)])
+        for problem in view.problems:
+            self._add(NOTICE, [TextRun(problem)])
+        for part in outline(blocks_of(view.text, view.claims)):
             if isinstance(part, Table):
                 self._add_table(part)
             else:
                 self._add_paragraph(part)
-        for index, claim in enumerate(edition.claims):
+        for index, claim in enumerate(view.claims):
             if claim.verdict in DOUBTFUL:
                 self._comment(claim, self._runs_of_claim[index])
-        if edition.sources:
-            self._add("Heading 1", [Run(edition.labels["sources"])])
-        for source in edition.sources:
+        if view.sources:
+            self._add("Heading 1", [TextRun(view.labels["sources"])])
+        for source in view.sources:
             self._add("Source", source_runs(source))
-        for note in filter(None, (edition.digest_notice, *edition.notes)):
-            self._add("Source", [Run(note, italic=True)])
+        for note in filter(None, (view.digest_notice, *view.notes)):
+            self._add("Source", [TextRun(note, italic=True)])
         self._document.save(file)
 
-    def _add(self, style: str, runs: Sequence[Run]) -> list[WordRun]:
+    def _add(self, style: str, runs: Sequence[TextRun]) -> list[WordRun]:
         return self._fill(self._document.add_paragraph(style=style), runs)
 
     def _add_paragraph(self, part: Paragraph) -> None:
@@ -84,7 +84,7 @@ class _Manuscript:
                 self._fill(cell.paragraphs[0], runs)
         self._document.add_paragraph(style="No Spacing")
 
-    def _fill(self, paragraph: WordParagraph, runs: Sequence[Run]) -> list[WordRun]:
+    def _fill(self, paragraph: WordParagraph, runs: Sequence[TextRun]) -> list[WordRun]:
         written = []
         for run in runs:
             style = "Hyperlink" if run.link else "Inline Code" if run.code else None
@@ -101,12 +101,12 @@ class _Manuscript:
         return written
 
     def _comment(self, claim: Claim, runs: list[WordRun]) -> None:
-        lines = [self._edition.finding(claim)]
+        lines = [self._view.finding(claim)]
         for evidence in claim.evidence:
-            source = self._edition.known_sources.get(evidence.source)
+            source = self._view.known_sources.get(evidence.source)
             lines += [evidence.passage or evidence.quote, source.line if source else ""]
         # What is in doubt may be markup, with no words on the page to hold a comment.
-        runs = runs or self._add(NOTICE, [Run(claim.text)])
+        runs = runs or self._add(NOTICE, [TextRun(claim.text)])
         self._document.add_comment(runs, "\n".join(filter(None, lines)), author="byline", initials="by")
 
 

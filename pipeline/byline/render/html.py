@@ -7,8 +7,8 @@ from html import escape
 from typing import get_args
 
 from byline.article import DOUBTFUL, Article, Citations, Verdict
-from byline.render.edition import edition_of
 from byline.render.templates import asset, fill
+from byline.render.view import view_of
 
 _SIGNS: dict[Verdict, str] = {
     "supported": "✓",
@@ -20,19 +20,19 @@ _SIGNS: dict[Verdict, str] = {
 
 
 def render(article: Article, citations: Citations) -> str:
-    edition = edition_of(article, citations)
+    view = view_of(article, citations)
     style = asset("page.css") + asset("evidence.css")
-    script = asset("evidence.js") if edition.claims else ""
-    counts = Counter(claim.verdict for claim in edition.claims)
+    script = asset("evidence.js") if view.claims else ""
+    counts = Counter(claim.verdict for claim in view.claims)
     return fill(
         "evidence.html",
-        edition,
+        view,
         style=style,
         script=script,
         # Should escaping ever fail, the browser still runs and loads nothing but our own.
         policy=f"default-src 'none'; base-uri 'none'; form-action 'none'; "
         f"style-src {_digest(style)}; script-src {_digest(script)}",
-        length=edition.labels[article.length.unit].format(article.length.actual),
+        length=view.labels[article.length.unit].format(article.length.actual),
         tally={name: counts[name] for name in get_args(Verdict) if counts[name] and name != "no_claim"},
         signs=_SIGNS,
         doubtful=DOUBTFUL,
@@ -41,11 +41,11 @@ def render(article: Article, citations: Citations) -> str:
 
 def framed(article: Article) -> str:
     """The page in a frame, so that it and a notebook cannot restyle or reach each other."""
-    edition = edition_of(article, "numbers")
+    view = view_of(article, "numbers")
     return (
-        f'<iframe title="{escape(edition.heading)}" srcdoc="{escape(render(article, "numbers"))}" '
+        f'<iframe title="{escape(view.heading)}" srcdoc="{escape(render(article, "numbers"))}" '
         'sandbox="allow-scripts allow-popups allow-popups-to-escape-sandbox" '
-        f'width="100%" height="{680 if edition.text else 300}" '
+        f'width="100%" height="{680 if view.text else 300}" '
         'style="box-sizing: border-box; border: 1px solid #8885; resize: vertical"></iframe>'
     )
 

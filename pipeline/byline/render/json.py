@@ -2,12 +2,12 @@
 
 import json
 from dataclasses import asdict, replace
-from datetime import date
 
 from byline.article import Article, Citations, Problem
-from byline.render.cleaning import UNPRINTABLE, edited
+from byline.render.cleaning import edited
 from byline.render.labels import labels_for
 from byline.text.citations import without_citations
+from byline.text.lines import UNPRINTABLE
 
 
 def render(article: Article, citations: Citations) -> str:
@@ -16,5 +16,7 @@ def render(article: Article, citations: Citations) -> str:
     notice = Problem("note", labels_for(article.language)["digest"])
     if article.model == "extractive" and (article.body or article.summary) and notice not in article.problems:
         article = replace(article, problems=(*article.problems, notice))
-    text = json.dumps(asdict(article), ensure_ascii=False, indent=2, default=date.isoformat)
+    text = json.dumps(
+        asdict(article), ensure_ascii=False, indent=2, default=lambda moment: moment.isoformat()
+    )
     return UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"

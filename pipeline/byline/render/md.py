@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from markdown_it import MarkdownIt
 
 from byline.article import Article, Citations
-from byline.render.edition import Edition, Listing, edition_of
 from byline.render.md_reader import ESCAPES, read_back
+from byline.render.view import ArticleView, Listing, view_of
 from byline.text.citations import MARK
 
 __all__ = ["read_back", "render"]
@@ -25,26 +25,26 @@ _BLOCK_MARKER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[#>+\-]))")
 
 
 def render(article: Article, citations: Citations) -> str:
-    return "\n\n".join(filter(None, _parts(edition_of(article, citations)))) + "\n"
+    return "\n\n".join(filter(None, _parts(view_of(article, citations)))) + "\n"
 
 
-def _parts(edition: Edition) -> Iterator[str]:
-    if edition.title:
-        yield f"# {_literal(edition.title)}"
-    if edition.needs_warning:
-        yield f"> {edition.status_line}"
-    yield _closed(_inert(edition.text.strip("\n")))
-    if edition.digest_notice:
-        yield f"---\n\n*{edition.digest_notice}*"
-    if edition.doubts or edition.problems:
-        yield f"## {edition.problems_heading}"
-        doubts = [(edition.wording(claim), edition.finding(claim)) for claim in edition.doubts]
+def _parts(view: ArticleView) -> Iterator[str]:
+    if view.title:
+        yield f"# {_literal(view.title)}"
+    if view.needs_warning:
+        yield f"> {view.status_line}"
+    yield _closed(_inert(view.text.strip("\n")))
+    if view.digest_notice:
+        yield f"---\n\n*{view.digest_notice}*"
+    if view.doubts or view.problems:
+        yield f"## {view.problems_heading}"
+        doubts = [(view.wording(claim), view.finding(claim)) for claim in view.doubts]
         points = [f"- {_literal(text)}\n  - {_literal(finding)}" for text, finding in doubts]
-        yield "\n".join(points + [f"- {_literal(problem)}" for problem in edition.problems])
-    if edition.sources:
-        yield f"## {edition.labels['sources']}"
-        yield "\n".join(map(_source, edition.sources))
-    yield from (f"*{_literal(advice)}*" for advice in edition.notes)
+        yield "\n".join(points + [f"- {_literal(problem)}" for problem in view.problems])
+    if view.sources:
+        yield f"## {view.labels['sources']}"
+        yield "\n".join(map(_source, view.sources))
+    yield from (f"*{_literal(advice)}*" for advice in view.notes)
 
 
 def _source(source: Listing) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from byline.render.prose import Block, Run
+from byline.render.prose import Block, TextRun
 
 
 @dataclass(frozen=True)
@@ -12,7 +12,7 @@ class Paragraph:
     """`level` is a heading's rank, or the count of lists around it. An item has a number or a bullet."""
 
     kind: Literal["text", "heading", "item", "quote", "code", "source"]
-    runs: tuple[Run, ...]
+    runs: tuple[TextRun, ...]
     level: int = 0
     number: int | None = None
 
@@ -21,7 +21,7 @@ class Paragraph:
 class Table:
     """The first row is the header."""
 
-    rows: tuple[tuple[tuple[Run, ...], ...], ...]
+    rows: tuple[tuple[tuple[TextRun, ...], ...], ...]
 
 
 def outline(blocks: Sequence[Block], level: int = 0, is_quoted: bool = False) -> Iterator[Paragraph | Table]:

@@ -5,56 +5,56 @@ from dataclasses import replace
 from io import BytesIO
 
 from byline.article import DOUBTFUL, Article, Citations
-from byline.render.edition import Edition, edition_of
 from byline.render.outline import Paragraph, Table, outline
 from byline.render.pptx_deck import Deck
-from byline.render.prose import Run, blocks_of, source_runs, words_of
-from byline.render.slides import Slide, between, slides_of
+from byline.render.pptx_layout import Slide, between, slides_of
+from byline.render.prose import TextRun, blocks_of, source_runs, words_of
+from byline.render.view import ArticleView, view_of
 from byline.text.sentences import sentence_spans
 
-_Section = tuple[tuple[Run, ...], list[Paragraph | Table]]
+_Section = tuple[tuple[TextRun, ...], list[Paragraph | Table]]
 
 
 def render(article: Article, citations: Citations) -> bytes:
-    edition = edition_of(article, citations)
-    doubts = {index for index, claim in enumerate(edition.claims) if claim.verdict in DOUBTFUL}
-    deck = Deck(edition.language, doubts)
-    subtitle = [edition.status_line if edition.needs_warning else "", edition.digest_notice]
-    deck.add_cover(edition.heading, "\n".join(filter(None, subtitle)), "\n".join(edition.notes))
-    for heading, parts in _sections(edition):
+    view = view_of(article, citations)
+    doubts = {index for index, claim in enumerate(view.claims) if claim.verdict in DOUBTFUL}
+    deck = Deck(view.language, doubts)
+    subtitle = [view.status_line if view.needs_warning else "", view.digest_notice]
+    deck.add_cover(view.heading, "\n".join(filter(None, subtitle)), "\n".join(view.notes))
+    for heading, parts in _sections(view):
         for slide in slides_of(heading, parts):
             title = words_of(slide.heading)
-            title = edition.labels["continued"].format(title) if slide.is_continued else title
-            deck.add(title, slide, "\n".join(_notes(slide, edition)))
+            title = view.labels["continued"].format(title) if slide.is_continued else title
+            deck.add(title, slide, "\n".join(_notes(slide, view)))
     file = BytesIO()
     deck.save(file)
     return file.getvalue()
 
 
-def _sections(edition: Edition) -> Iterator[_Section]:
-    review: list[Paragraph | Table] = [Paragraph("text", (Run(problem),)) for problem in edition.problems]
-    for claim in edition.doubts:
+def _sections(view: ArticleView) -> Iterator[_Section]:
+    review: list[Paragraph | Table] = [Paragraph("text", (TextRun(problem),)) for problem in view.problems]
+    for claim in view.doubts:
         review.append(
-            Paragraph("text", (Run(edition.wording(claim), bold=True), Run("\n" + edition.finding(claim))))
+            Paragraph("text", (TextRun(view.wording(claim), bold=True), TextRun("\n" + view.finding(claim))))
         )
     if review:
-        yield (Run(edition.problems_heading),), review
+        yield (TextRun(view.problems_heading),), review
 
     sections: list[_Section] = [
-        ((Run(edition.heading if edition.has_article else edition.labels["findings"]),), [])
+        ((TextRun(view.heading if view.has_article else view.labels["findings"]),), [])
     ]
-    for part in outline(blocks_of(edition.text, edition.claims)):
+    for part in outline(blocks_of(view.text, view.claims)):
         if isinstance(part, Paragraph) and part.kind == "heading":
             sections.append((part.runs, []))
         else:
             sections[-1][1].extend(_points(part))
     yield from sections if sections[0][1] else sections[1:]
 
-    if edition.sources:
+    if view.sources:
         listed: list[Paragraph | Table] = [
-            Paragraph("source", source_runs(source)) for source in edition.sources
+            Paragraph("source", source_runs(source)) for source in view.sources
         ]
-        yield (Run(edition.labels["sources"]),), listed
+        yield (TextRun(view.labels["sources"]),), listed
 
 
 def _points(part: Paragraph | Table) -> Iterator[Paragraph | Table]:
@@ -65,15 +65,15 @@ def _points(part: Paragraph | Table) -> Iterator[Paragraph | Table]:
         yield part
 
 
-def _notes(slide: Slide, edition: Edition) -> Iterator[str]:
+def _notes(slide: Slide, view: ArticleView) -> Iterator[str]:
     indexes = dict.fromkeys(run.claim for run in slide.runs)
-    claims = [edition.claims[index] for index in indexes if index is not None]
+    claims = [view.claims[index] for index in indexes if index is not None]
     evidence = list(dict.fromkeys(evidence for claim in claims for evidence in claim.evidence))
     ids = {*(id for run in slide.runs for id in run.cites), *(found.source for found in evidence)}
-    for id in sorted(ids & edition.known_sources.keys()):
-        source = edition.known_sources[id]
+    for id in sorted(ids & view.known_sources.keys()):
+        source = view.known_sources[id]
         yield f"{source.line} {source.link}".rstrip()
-        yield from (edition.labels["quoted"].format(e.quote) for e in evidence if e.source == id and e.quote)
+        yield from (view.labels["quoted"].format(e.quote) for e in evidence if e.source == id and e.quote)
     for claim in claims:
         if claim.verdict in DOUBTFUL:
-            yield f"{edition.wording(claim)} — {edition.finding(claim)}"
+            yield f"{view.wording(claim)} — {view.finding(claim)}"

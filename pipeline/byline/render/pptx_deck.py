@@ -11,10 +11,10 @@ from pptx.enum.text import MSO_ANCHOR, MSO_AUTO_SIZE, MSO_UNDERLINE, PP_ALIGN
 from pptx.oxml.ns import qn
 from pptx.util import Pt
 
-from byline.render import slides
+from byline.render import pptx_layout
 from byline.render.outline import Paragraph, Table
-from byline.render.prose import Run
-from byline.render.slides import Slide, line_starts, row_height
+from byline.render.pptx_layout import Slide, line_starts, row_height
+from byline.render.prose import TextRun
 
 _COVER, _POINTS, _TITLE_ONLY = 0, 1, 5  # Layouts of python-pptx's template.
 _LEFT, _TOP = 60, 125
@@ -37,7 +37,7 @@ class Deck:
         page = self._add_page(_COVER, title, notes, largest=40, height=_COVER_HEIGHT)
         if subtitle:
             line = page.placeholders[1].text_frame.paragraphs[0]
-            self._write(line, [Run(subtitle)], slides.SIZE, slides.PITCH)
+            self._write(line, [TextRun(subtitle)], pptx_layout.SIZE, pptx_layout.PITCH)
         else:
             page.shapes.element.remove(page.placeholders[1].element)
         page.background.fill.solid()
@@ -68,11 +68,13 @@ class Deck:
                 shape.left, shape.width = shape.left * 4 // 3, shape.width * 4 // 3
         for shape, top, height, anchor in (
             (master.placeholders[0], 30, _TITLE_HEIGHT, MSO_ANCHOR.BOTTOM),
-            (master.placeholders[1], _TOP, slides.HEIGHT, MSO_ANCHOR.TOP),
+            (master.placeholders[1], _TOP, pptx_layout.HEIGHT, MSO_ANCHOR.TOP),
             (layouts[_COVER].placeholders[0], 70, _COVER_HEIGHT, MSO_ANCHOR.BOTTOM),
             (layouts[_COVER].placeholders[1], 310, 170, MSO_ANCHOR.TOP),
         ):
-            shape.left, shape.top, shape.width, shape.height = map(Pt, (_LEFT, top, slides.WIDTH, height))
+            shape.left, shape.top, shape.width, shape.height = map(
+                Pt, (_LEFT, top, pptx_layout.WIDTH, height)
+            )
             frame = shape.text_frame
             frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = 0
             frame.vertical_anchor, frame.auto_size = anchor, MSO_AUTO_SIZE.NONE
@@ -82,23 +84,26 @@ class Deck:
         page = self._file.slides.add_slide(self._file.slide_layouts[layout])
         for size in range(largest, 17, -2):
             pitch = size * 5 // 4
-            starts, lines = line_starts(title, slides.WIDTH / size / 1.1), height // pitch  # Bold is wider.
+            starts, lines = (
+                line_starts(title, pptx_layout.WIDTH / size / 1.1),
+                height // pitch,
+            )  # Bold is wider.
             if len(starts) <= lines:
                 break
         else:
             title, notes = f"{title[: starts[lines] - 2]}…", f"{title}\n{notes}"
-        self._write(page.shapes.title.text_frame.paragraphs[0], [Run(title, bold=True)], size, pitch)
+        self._write(page.shapes.title.text_frame.paragraphs[0], [TextRun(title, bold=True)], size, pitch)
         if notes:
             page.notes_slide.notes_text_frame.text = notes
         return page
 
     def _add_point(self, line: Any, point: Paragraph) -> None:
-        line.level = min(point.level, slides.DEEPEST - 1)
-        line.space_before, line.space_after = Pt(0), Pt(slides.GAP)
-        self._write(line, point.runs, slides.SIZE, slides.PITCH)
+        line.level = min(point.level, pptx_layout.DEEPEST - 1)
+        line.space_before, line.space_after = Pt(0), Pt(pptx_layout.GAP)
+        self._write(line, point.runs, pptx_layout.SIZE, pptx_layout.PITCH)
         format = line._p.get_or_add_pPr()
-        format.set("marL", str(Pt(slides.INDENT * (line.level + 1))))
-        format.set("indent", str(0 if point.kind in ("quote", "code") else Pt(-slides.INDENT)))
+        format.set("marL", str(Pt(pptx_layout.INDENT * (line.level + 1))))
+        format.set("indent", str(0 if point.kind in ("quote", "code") else Pt(-pptx_layout.INDENT)))
         if point.number:
             count = {"type": "arabicPeriod", "startAt": str(min(point.number, 32767))}
             format.append(format.makeelement(qn("a:buAutoNum"), count))
@@ -106,15 +111,17 @@ class Deck:
             format.append(format.makeelement(qn("a:buNone")))
 
     def _add_table(self, page: Any, part: Table) -> None:
-        box = map(Pt, (_LEFT, _TOP, slides.WIDTH, slides.HEIGHT))
+        box = map(Pt, (_LEFT, _TOP, pptx_layout.WIDTH, pptx_layout.HEIGHT))
         table = page.shapes.add_table(len(part.rows), len(part.rows[0]), *box).table
         for row, contents in zip(table.rows, part.rows, strict=True):
             row.height = Pt(row_height(contents))
             for cell, runs in zip(row.cells, contents, strict=True):
-                cell.margin_left = cell.margin_right = Pt(slides.CELL_MARGIN)
-                self._write(cell.text_frame.paragraphs[0], runs, slides.CELL_SIZE, slides.CELL_PITCH)
+                cell.margin_left = cell.margin_right = Pt(pptx_layout.CELL_MARGIN)
+                self._write(
+                    cell.text_frame.paragraphs[0], runs, pptx_layout.CELL_SIZE, pptx_layout.CELL_PITCH
+                )
 
-    def _write(self, line: Any, runs: Sequence[Run], size: int, pitch: int) -> None:
+    def _write(self, line: Any, runs: Sequence[TextRun], size: int, pitch: int) -> None:
         line.alignment, line.line_spacing = PP_ALIGN.LEFT, Pt(pitch)
         for run in runs:
             for at, text in enumerate(run.text.split("\n")):

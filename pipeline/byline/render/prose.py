@@ -10,16 +10,17 @@ from itertools import accumulate, groupby, pairwise
 from markdown_it.token import Token
 
 from byline.article import Claim
-from byline.render.cleaning import link_to, printable
+from byline.render.cleaning import link_to
 from byline.render.dialect import parser
-from byline.render.edition import Listing
+from byline.render.view import Listing
 from byline.text.citations import MARK, cited
+from byline.text.lines import printable
 
 _MARKS = re.compile(f"( ?(?:{MARK})+)")
 
 
 @dataclass(frozen=True)
-class Run:
+class TextRun:
     """`claim` is an index into the claims. A run of citation marks has their numbers in `cites`."""
 
     text: str
@@ -36,7 +37,7 @@ class Block:
     """`tag` is HTML's name for it, or empty for the bare text of a list item. `start` numbers a list."""
 
     tag: str
-    runs: tuple[Run, ...] = ()
+    runs: tuple[TextRun, ...] = ()
     children: tuple["Block", ...] = ()
     start: int = 1
 
@@ -45,12 +46,12 @@ def blocks_of(markdown: str, claims: Sequence[Claim] = ()) -> tuple[Block, ...]:
     return _Reader(markdown, claims).blocks(iter(parser().parse(markdown)))
 
 
-def words_of(runs: Sequence[Run]) -> str:
+def words_of(runs: Sequence[TextRun]) -> str:
     return "".join(run.text for run in runs)
 
 
-def source_runs(source: Listing) -> tuple[Run, ...]:
-    return Run(f"[{source.id}] "), Run(source.name, link=source.link), Run(f" — {source.details}")
+def source_runs(source: Listing) -> tuple[TextRun, ...]:
+    return TextRun(f"[{source.id}] "), TextRun(source.name, link=source.link), TextRun(f" — {source.details}")
 
 
 class _Reader:
@@ -80,7 +81,7 @@ class _Reader:
             elif token.type == "hr":
                 blocks.append(Block("hr"))
             else:
-                code = self._cut(Run(token.content.rstrip("\n"), code=True), self._offsets(token))
+                code = self._cut(TextRun(token.content.rstrip("\n"), code=True), self._offsets(token))
                 blocks.append(Block("pre", _joined(code)))
         return tuple(blocks)
 
@@ -98,7 +99,7 @@ class _Reader:
         self._read_to = min(at, end)
         return offsets
 
-    def _runs(self, inline: Token) -> Iterator[Run]:
+    def _runs(self, inline: Token) -> Iterator[TextRun]:
         offsets = self._offsets(inline)
         depth: Counter[str] = Counter()
         at, link = 0, ""
@@ -109,10 +110,10 @@ class _Reader:
             elif token.tag == "a":
                 link = link_to(str(token.attrs.get("href", "")))
             elif text := _text(token):
-                run = Run(text, None, depth["strong"] > 0, depth["em"] > 0, token.tag == "code", link)
+                run = TextRun(text, None, depth["strong"] > 0, depth["em"] > 0, token.tag == "code", link)
                 yield from self._cut(run, offsets[at : at + len(text)])
 
-    def _cut(self, run: Run, offsets: Sequence[int]) -> Iterator[Run]:
+    def _cut(self, run: TextRun, offsets: Sequence[int]) -> Iterator[TextRun]:
         """One piece for each sentence that the run reaches into."""
         owners = [self._owners[bisect_right(self._edges, offset)] for offset in offsets]
         cuts = [at for at in range(1, len(owners)) if owners[at] != owners[at - 1]]
@@ -125,7 +126,7 @@ def _text(token: Token) -> str:
     return "\n" if token.tag == "br" else printable(token.content)
 
 
-def _joined(pieces: Iterator[Run]) -> tuple[Run, ...]:
+def _joined(pieces: Iterator[TextRun]) -> tuple[TextRun, ...]:
     """Neighbours of one style become one run, and citation marks a run of their own."""
     runs = []
     for style, group in groupby(pieces, key=lambda piece: replace(piece, text="")):

@@ -8,18 +8,18 @@ from itertools import groupby
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from byline.article import Evidence
-from byline.render.edition import Edition
-from byline.render.prose import Run, blocks_of
+from byline.render.prose import TextRun, blocks_of
+from byline.render.view import ArticleView
 
 
 def asset(name: str) -> str:
     return files("byline.render").joinpath("pages", name).read_text("utf-8")
 
 
-def fill(template: str, edition: Edition, **values: object) -> str:
-    blocks = blocks_of(edition.text, edition.claims)
+def fill(template: str, view: ArticleView, **values: object) -> str:
+    blocks = blocks_of(view.text, view.claims)
     page = _environment().get_template(template)
-    return page.render(edition=edition, labels=edition.labels, blocks=blocks, **values) + "\n"
+    return page.render(view=view, labels=view.labels, blocks=blocks, **values) + "\n"
 
 
 @cache
@@ -35,7 +35,7 @@ def _environment() -> Environment:
     return environment
 
 
-def _by_claim(runs: Sequence[Run]) -> Iterator[tuple[int | None, list[Run]]]:
+def _by_claim(runs: Sequence[TextRun]) -> Iterator[tuple[int | None, list[TextRun]]]:
     return ((claim, list(group)) for claim, group in groupby(runs, key=lambda run: run.claim))
 
 

@@ -3,23 +3,23 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from byline.article import Article, Citations
-from byline.render.edition import Listing, edition_of
+from byline.render.view import Listing, view_of
 
 
 def render(article: Article, citations: Citations) -> str:
-    edition = edition_of(article, citations)
-    root = Element("article", status=edition.status)
-    if edition.digest_notice:
-        root.set("note", edition.digest_notice)
-    SubElement(root, "title").text = edition.title
-    SubElement(root, "body").text = edition.text if edition.has_article else ""
-    if not edition.has_article:
-        if edition.text:
-            SubElement(root, "summary").text = edition.text
-        for problem in (*edition.problems, *edition.advice):
+    view = view_of(article, citations)
+    root = Element("article", status=view.status)
+    if view.digest_notice:
+        root.set("note", view.digest_notice)
+    SubElement(root, "title").text = view.title
+    SubElement(root, "body").text = view.text if view.has_article else ""
+    if not view.has_article:
+        if view.text:
+            SubElement(root, "summary").text = view.text
+        for problem in (*view.problems, *view.advice):
             SubElement(root, "problem").text = problem
-    if edition.sources:
-        SubElement(root, "sources").extend(map(_source, edition.sources))
+    if view.sources:
+        SubElement(root, "sources").extend(map(_source, view.sources))
     indent(root)
     return tostring(root, encoding="unicode", short_empty_elements=False) + "\n"
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from byline.brief import Brief
 from byline.events import Event, Listener
-from byline.research.fetch import Fetcher, PageError
 from byline.source import Source, is_on
 from byline.store.journal import Journal
+from byline.web.fetch import Fetcher, PageError
 
 
 @dataclass(frozen=True)

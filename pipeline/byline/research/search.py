@@ -5,21 +5,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from byline.brief import Brief
-from byline.research.coverage import Coverage
-from byline.research.download import PageError, address
-from byline.research.findings import Findings
+from byline.prompting import Templates
+from byline.research.beat_history import BeatHistory
 from byline.research.pages import Pages
-from byline.research.providers import Hit, Provider, Query, SearchError
+from byline.research.result import ToolResult
 from byline.source import Link, Source, is_on, site_of
 from byline.store.journal import Journal
-from byline.templates import Templates
-from byline.threads import side_by_side
+from byline.threads import parallel_map
+from byline.web.http import PageError, request_url
+from byline.web.search import Hit, Provider, Query, SearchError
 
 PAGES_READ = 5
 _PAGES_LISTED, _TITLES_LISTED = 3, 20
 
 # The user's own documents, or a retriever: a query, and which sources will do.
-Shelf = Callable[[str, Callable[[Source], bool]], Sequence[Source]]
+LocalSearch = Callable[[str, Callable[[Source], bool]], Sequence[Source]]
 
 
 @dataclass(frozen=True)
@@ -37,18 +37,18 @@ class _Answer:
 class Search:
     brief: Brief
     provider: Provider | None
-    shelves: Sequence[Shelf]
+    shelves: Sequence[LocalSearch]
     titles: Callable[[], Sequence[str]]  # Of the documents, for a model that has guessed the wrong words.
     pages: Pages
-    coverage: Coverage
+    coverage: BeatHistory
     journal: Journal
     templates: Templates
 
-    def __call__(self, query: str, turn: int) -> Findings:
+    def __call__(self, query: str, turn: int) -> ToolResult:
         answer = self.journal.once(f"search/{turn}/{query}", _Answer, lambda: self._ask(query))
         new = [hit for hit in answer.hits if not self.coverage.has_address(hit.url)]
         fit = sorted(filter(self.pages.admits, map(self._snippet, new)), key=self._rank)
-        read = side_by_side(self._read, fit[:PAGES_READ])
+        read = parallel_map(self._read, fit[:PAGES_READ])
         pages = [page for page, _ in read if page.text and self.pages.admits(page)]
         found = [page for page in pages if not self.coverage.has_text(page)]
         covered = answer.covered + len(answer.hits) - len(new) + len(pages) - len(found)
@@ -60,7 +60,7 @@ class Search:
         elif not (sources or answer.error):
             notes.append(self.templates("tools.no_results", query=query))
             notes += [self.templates("tools.titles", titles=answer.titles)] if answer.titles else []
-        return Findings(
+        return ToolResult(
             query=query,
             sources=sources,
             links=tuple(Link(hit.title, hit.url) for hit in fit[PAGES_READ:][:_PAGES_LISTED]),
@@ -116,7 +116,7 @@ def _distinct(hits: Sequence[Hit]) -> tuple[Hit, ...]:
     found: dict[str, Hit] = {}
     for hit in hits:
         try:
-            url = address(hit.url)
+            url = request_url(hit.url)
         except PageError:
             continue
         found.setdefault(url, replace(hit, url=url))

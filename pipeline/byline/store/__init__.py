@@ -7,10 +7,10 @@ from pathlib import Path
 from byline.errors import UsageError
 from byline.store.disk import Disk
 from byline.store.errors import Busy, StoreError
-from byline.store.held import Held
+from byline.store.locked import LockedJob
 from byline.store.store import Store
 
-__all__ = ["Busy", "Held", "Store", "StoreError", "open_store"]
+__all__ = ["Busy", "LockedJob", "Store", "StoreError", "open_store"]
 
 
 def open_store(location: str | Path | None) -> Store:

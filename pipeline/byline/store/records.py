@@ -46,7 +46,7 @@ class Record:
 
 
 @dataclass(frozen=True)
-class Entry:
+class JournalEntry:
     key: str
     value: Any
 

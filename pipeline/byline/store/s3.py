@@ -17,7 +17,7 @@ from botocore.exceptions import BotoCoreError, ClientError
 from byline.boto import new_session
 from byline.store.errors import Busy, StoreError
 from byline.store.records import Lease, Record, decode_record, encode, record_name
-from byline.threads import in_background
+from byline.threads import spawn
 
 _MARGIN = 30  # Seconds past a deadline, for clocks that differ and a write still on its way.
 _CONFLICTS = ("PreconditionFailed", "ConditionalRequestConflict", "NoSuchKey")
@@ -126,7 +126,7 @@ class _Leased:
             )
         self.commit(self.record)
         if deadline is None:
-            in_background(self._renew)
+            spawn(self._renew)
 
     def commit(self, record: Record) -> None:
         with self._turn:

@@ -10,9 +10,9 @@ from byline.errors import UsageError
 from byline.job import Job, Version
 from byline.store.backend import Backend
 from byline.store.errors import StoreError
-from byline.store.held import Held
-from byline.store.records import Entry, Record, decode, decode_record, part_name, record_name
-from byline.threads import side_by_side
+from byline.store.locked import LockedJob
+from byline.store.records import JournalEntry, Record, decode, decode_record, part_name, record_name
+from byline.threads import parallel_map
 
 T = TypeVar("T")
 
@@ -49,14 +49,16 @@ class Store:
 
     def entries(self, id: str) -> dict[str, Any]:
         """An unfinished job's journal, in the order of saving."""
-        return {entry.key: entry.value for entry in self._parts(id, Entry, lambda record: record.journal)}
+        return {
+            entry.key: entry.value for entry in self._parts(id, JournalEntry, lambda record: record.journal)
+        }
 
     @contextmanager
-    def hold(self, id: str, until: float | None = None) -> Iterator[Held]:
+    def hold(self, id: str, until: float | None = None) -> Iterator[LockedJob]:
         """Raises Busy if another worker has the job. `until` is the `time.time()` when this one will die."""
         if not _ID.fullmatch(id):
             raise UsageError(f"{id!r} is not a job's id, which has only a-z, 0-9 and -. See byline list.")
-        held = Held(id, self._backend, self._backend.lock(id, until), partial(self.entries, id))
+        held = LockedJob(id, self._backend, self._backend.lock(id, until), partial(self.entries, id))
         try:
             yield held
         finally:
@@ -92,7 +94,7 @@ class Store:
             return None if data is None else decode(kind, data, where)
 
         while True:
-            found = side_by_side(read, choose(self._record(id)))
+            found = parallel_map(read, choose(self._record(id)))
             # Otherwise the job's holder removed some while they were being read.
             if all(found):
                 return [part for part in found if part]

@@ -1,0 +1,30 @@
+"""A link has to be one that a tool showed, or that a source holds."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from byline.checks.sentence import Finding, Sentence
+
+URL = re.compile(r"(?i)(?:https?://|(?<![a-z0-9.])www\.)(?:[!#-'*-;=?-Z_a-z~]|\([!-'*-~]{0,80}\))+")
+
+_TRIMMINGS = re.compile(r"(?i)^(?:https?://)?(?:www\.)?|#.*")
+
+
+def url_key(url: str) -> str:
+    """The same for each spelling of one page's URL."""
+    host, _, path = unquote(_TRIMMINGS.sub("", url)).rstrip("/.,;:!?'*").partition("/")
+    return f"{host.lower()}/{path}"
+
+
+def unknown_links(sentence: Sentence) -> Iterator[Finding]:
+    for link in URL.finditer(sentence.text):
+        url, wanted = link[0].rstrip(".,;:!?'*"), url_key(link[0])
+        # Where a path goes on in Japanese, there is no telling where it ends.
+        goes_on = sentence.text[link.end() : link.end() + 1].isalpha()
+        rest = url_key(sentence.text[link.start() :])
+        known = sentence.setting.urls
+        if wanted not in known and not (
+            goes_on and any(rest.startswith(u) and u.startswith(wanted) for u in known)
+        ):
+            yield Finding(f"The link {url} comes from no source.", is_hard=True)

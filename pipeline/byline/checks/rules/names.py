@@ -1,0 +1,199 @@
+"""A name has to be in a cited source."""
+
+import re
+from collections.abc import Iterator
+
+from byline.checks.sentence import Finding, Sentence
+from byline.checks.source_index import IndexedSource
+from byline.checks.substitution import swapped
+from byline.checks.words import LETTER, stem, stems
+from byline.text.dates import MONTHS, WEEKDAYS
+from byline.text.folding import fold, squeeze
+from byline.text.scripts import KANJI, KATAKANA, count_wide
+from byline.text.sentences import Span
+from byline.text.terms import STOP_WORDS
+
+_CAPITALISED = rf"[A-ZÀ-ÖØ-Þ]{LETTER}*(?:\.[A-Z](?!{LETTER}))*"
+_LATIN = re.compile(
+    rf"(?<!{LETTER}|\.)(?<!\w'){_CAPITALISED}"
+    rf"(?:(?:[ -]|\. (?:(?<= [A-Z]\. )|(?<=St\. ))| of (?:the )?){_CAPITALISED}|-[0-9]+){{0,8}}"
+)
+# Left to be compiled on first use, which an English article never comes to.
+_JAPANESE = (
+    rf"(?<![{KANJI}{KATAKANA}])(?:(?P<person>[{KANJI}]{{2,5}}?|[{KATAKANA}・]{{2,24}})"
+    r"(?:氏|さん|容疑者|被告|教授|社長|会長|首相|大統領|知事|市長)"
+    rf"|(?P<body>[{KANJI}]{{2,4}}(?<![都各全])[県市](?![場民街販])|[{KANJI}{KATAKANA}]{{2,10}}(?:大学|銀行|新聞|空港)"
+    rf"|[{KATAKANA}]{{3,20}}(?=社(?![会員内]))))"
+)
+_COMMON_NOUN = re.compile(
+    "患者|子供|道府県|(?:中央|地方|[国公私]立|大手|都市|国際|有名|民間|短期)(?:銀行|大学|空港|新聞)"
+)
+_BODY = re.compile("(?:大学|銀行|新聞|空港|[県市])$")
+_KATAKANA = re.compile(f"[{KATAKANA}]{{3,}}")
+_FIRST_WORD = re.compile(r"\S+ ?(?:of (?:the )?)?")
+_SPEAKS = re.compile(r"'s | (?:said|says|announced|told)\b")
+# A writer adds these from common knowledge, or they stand before a name without being part of it.
+_NO_NAMES = frozenset({*MONTHS, *WEEKDAYS, *STOP_WORDS}) | frozenset(
+    """mr mrs ms dr doctor prof professor sir president prime minister ceo chief executive senator governor
+    inc corp ltd co jr sr tv ai us usa uk united states kingdom
+    bachelor master arts science police everyone nobody one both
+    analysis digest explainer opinion
+    """.split()  # noqa: SIM905
+)
+_PREPOSITION = re.compile(r"\b(?:in|at|from|by|with|near|to) $")
+_WELL_BORNE_OUT = 0.6
+
+
+def names_in(sentence: Sentence) -> Iterator[Span]:
+    text = sentence.folded
+    words = text.split()
+    if sentence.role == "heading" and sum(word[0].isupper() for word in words) > len(words) / 2:
+        return  # In Title Case Every Word Looks Like One.
+    counted = {at for mention in sentence.mentions for at in range(mention.start, mention.end)}
+    for match in _LATIN.finditer(text):
+        start, end = match.span()
+        opens = not count_wide(text) and text[:start].rstrip(" '(")[-1:] in ("", *':|.?!"“‘')
+        if opens and not _is_name_by_itself(match, text):
+            start += len(match[0]) - len(_FIRST_WORD.sub("", match[0], 1))
+        if start < end and start not in counted and _parts(text[start:end]):
+            yield start, end
+    if count_wide(text):
+        spans = (match.span(match.lastgroup or 0) for match in re.finditer(_JAPANESE, text))
+        yield from (span for span in spans if not _COMMON_NOUN.search(text[slice(*span)]))
+
+
+def _is_name_by_itself(match: re.Match[str], text: str) -> bool:
+    """Any word has a capital at the start of a sentence."""
+    first = match[0].partition(" ")[0]
+    is_speaker = _SPEAKS.match(text, match.end()) and not first.endswith("s")
+    return bool(is_speaker) or not first.partition("-")[0][1:].islower()
+
+
+def _parts(name: str) -> list[str]:
+    words = re.split("[ -]", name.replace(".", ""))
+    return [word for word in words if len(word) > 1 and word.lower() not in _NO_NAMES]
+
+
+def unknown_names(sentence: Sentence) -> Iterator[Finding]:
+    text, topic = sentence.folded, fold(sentence.setting.topic)
+    if any(page.language != "en" for page in sentence.foreign):
+        return  # It may be there in another script.
+    names = [(start, end) for start, end in names_in(sentence) if text[start:end] not in topic]
+    for start, end in names:
+        name = text[start:end]
+        if _stands_in_a_near_line(name, sentence):
+            continue
+        if count_wide(name):
+            is_wrong = not (sentence.foreign or _has_japanese(name, sentence)) and _is_particular(
+                name, sentence
+            )
+        else:
+            is_wrong = not _has_latin(name, sentence) and _matters(start, end, sentence)
+        if is_wrong:
+            yield Finding(f'The name "{sentence.words[start:end]}" is not in {sentence.marks}.')
+    # Most katakana words and first words are no names, so they count only in a name's place.
+    for word in (*filter(None, [_LATIN.match(text)]), *_KATAKANA.finditer(text)):
+        is_new = _parts(word[0]) and not any(
+            stems(word[0]) <= page.vocabulary.keys() for page in sentence.pages
+        )
+        is_told = word[0] in topic or any(start <= word.start() < end for start, end in names)
+        if is_new and not is_told and (finding := swapped(sentence, *word.span(), _is_another_name)):
+            yield finding
+
+
+def _stands_in_a_near_line(name: str, sentence: Sentence) -> bool:
+    """Letter for letter, however odd its spelling. Ann is not in Annual."""
+    pieces = (line.folded.partition(name) for line in sentence.near)
+    return any(found and not (after[:1].isascii() and after[:1].isalnum()) for _, found, after in pieces)
+
+
+def _is_another_name(own: str, theirs: str) -> bool:
+    """Not a synonym, nor another spelling."""
+    if own.isascii():
+        return not own.endswith(("s", "ly", "ing")) and " " not in theirs and "," not in theirs
+    return bool(_KATAKANA.fullmatch(theirs)) and 2 * len(stems(own) & stems(theirs)) < len(stems(own))
+
+
+def _has_japanese(name: str, sentence: Sentence) -> bool:
+    pieces = [name.rstrip("県市").removeprefix("同"), *name.split("・")[1:]]
+    if len(name) > 3:  # The 太田球団 of 太田球団社長 is a surname and half a title.
+        pieces.append(f"{name[:2]} {name[2:]}")
+    return any(stems(piece) <= page.vocabulary.keys() for piece in pieces for page in sentence.pages)
+
+
+def _is_particular(name: str, sentence: Sentence) -> bool:
+    """取引銀行 has the form of a name too. It is taken for one where the source has another bank."""
+    kind = _BODY.search(name)
+    return not kind or kind[0] in "県市" or any(kind[0] in line.text for line in sentence.near[:2])
+
+
+def _has_latin(name: str, sentence: Sentence) -> bool:
+    parts, pages = _parts(name), sentence.pages
+    unknown = [part for part in parts if not any(_has_word(page, part) for page in pages)]
+    initials = "".join(part[0] for part in parts).lower()
+    if not unknown or (len(parts) > 1 and any(initials in page.vocabulary for page in pages)):
+        return True
+    return len(unknown) < len(parts) and not (
+        len(parts) == 2 and _is_someone_else(parts, unknown[0], sentence)
+    )
+
+
+def _has_word(page: IndexedSource, word: str) -> bool:
+    root = stem(word.lower())
+    if root in page.vocabulary:
+        return True
+    if word.isupper() and word.isalpha():  # WHO for World Health Organization.
+        spelled = r"(?:\.|[a-z]+[ -](?:(?:of|and|for|the) )*)".join(word)
+        if re.search(spelled, page.source.text):
+            return True
+    # Japan for Japanese, or G7 for G-7.
+    return (
+        len(root) > 1
+        and squeeze(root[: max(5, len(root) - 2)]) in page.squeezed
+        and (len(root) > 4 or not root.isalpha())
+    )
+
+
+def _is_someone_else(parts: list[str], unknown: str, sentence: Sentence) -> bool:
+    """Jane Smith, where the source has only John Smith."""
+    first, last = map(re.escape, parts)
+    other = re.compile(
+        rf"{first} ({_CAPITALISED})"
+        if unknown == parts[1]
+        else rf"(?<=\w )({_CAPITALISED}) {last}|^({_CAPITALISED}) {last}"
+    )
+    found = (
+        match[match.lastindex or 0] for line in sentence.near[:2] for match in other.finditer(line.folded)
+    )
+    return any(_parts(word) and word[:3] != unknown[:3] for word in found)
+
+
+def _matters(start: int, end: int, sentence: Sentence) -> bool:
+    """In a sentence that is otherwise borne out, a lone word is mostly background: a country, a rank.
+
+    It matters there if it speaks, says where or by whom, or stands where the source has another name.
+    """
+    text = sentence.folded
+    name = text[start:end]
+    if count_wide(text):  # Japanese has SNS and IT for common nouns.
+        is_acronym = name.isupper() and name.isalpha()
+        return not is_acronym or bool(swapped(sentence, start, end))
+    if sentence.coverage < _WELL_BORNE_OUT or _SPEAKS.match(text, end):
+        return True
+    if len(_parts(name)) > 1 or _PREPOSITION.search(text, max(start - 6, 0), start):
+        return True
+    sides = _neighbours(text, start, end)
+    return any(
+        not stems(other[0]) & sentence.stems
+        and _parts(other[0])
+        and sides & _neighbours(line.folded, *other.span())
+        for line in sentence.near[:1]
+        for other in _LATIN.finditer(line.folded)
+    )
+
+
+def _neighbours(text: str, start: int, end: int) -> set[tuple[int, str]]:
+    beside = (text[:start].lower().split()[-1:], re.findall(r"^ (\w+)", text[end:]))
+    return {
+        (side, word) for side, words in enumerate(beside) for word in words if word not in ("the", "a", "and")
+    }

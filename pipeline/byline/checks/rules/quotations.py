@@ -1,0 +1,118 @@
+"""A quotation has to be in a cited source word for word."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from byline.checks.sentence import Finding, Sentence
+from byline.checks.source_index import SourceSentence
+from byline.checks.substitution import swapped
+from byline.checks.words import stems
+from byline.text.folding import squeeze
+from byline.text.scripts import count_wide
+from byline.text.terms import STOP_WORDS
+
+QUOTED = re.compile(
+    r"「((?:[^「」]|「[^「」]{0,200}」){1,1000})」|“([^“”]{1,1000})”"
+    r"""|(?<![0-9A-Za-z])"([^"]{1,1000})"|‘(\S[^‘]{0,600}?)['’](?!\w)|(?<![^\s(])'(\w[^"]{0,600}?)'(?!\w)"""
+)
+_OMISSION = re.compile(r"\.\.\.|\. \. \.|…+|‥|\[[^\[\]]{0,60}\]|\((?:中?略|[^()]{1,10}[はがをにのも])\)")
+_SAYING = re.compile(
+    r"(?i)\b(?:said|says?|saying|told|wrote|writes|added|stat(?:ed|ing)|declared|replied|warned|asked|tweeted"
+    r"|(?:describ|call)(?:e?s|ed|ing) (?:it|him|her|them|th[ie]s?))\b"
+)
+_SAID_AFTER = re.compile(
+    r"(?:など)?と(?:[、も]|の)?[^「。、]{0,14}?"
+    r"(?:述べ|話[しす]|語[っりる]|コメント|発言|強調|説明し|答え|訴え|指摘|主張|批判|表明|言っ|振り返|証言|供述|明かし|書い|記し|発表)"
+)
+_NAMING_AFTER = re.compile(r"と(?:も|は|して|いう|いった|呼|称|名|題)")
+_EXAMPLE_AFTER = re.compile("といった|のよう|など(?!と)|等(?!と)")
+_PREDICATE = re.compile(r"(?:[るたいだすうんねよ]|ない)[。!?]?$")
+
+
+_LONGER_THAN_A_TERM = 25
+
+
+class Quoted(NamedTuple):
+    start: int
+    end: int
+    is_speech: bool
+
+
+def _quoted(sentence: Sentence) -> Iterator[Quoted]:
+    text = sentence.folded
+    matches = list(QUOTED.finditer(text))
+    for match in matches:
+        group = match.lastindex or 0
+        yield Quoted(*match.span(group), _is_speech(match[group], text, match.end()))
+    if sentence.role == "quotation" and not matches and not text.startswith(("—", "-", "―")):
+        yield Quoted(0, len(text), is_speech=True)
+
+
+def _is_speech(inside: str, text: str, end: int) -> bool:
+    """As opposed to a term or a title."""
+    if count_wide(inside):
+        is_clause = len(inside) >= 10 and bool(_PREDICATE.search(inside))
+        if _EXAMPLE_AFTER.match(text, end) or text.startswith(("例", "たとえば")):
+            return False
+        if is_clause and len(inside) >= _LONGER_THAN_A_TERM:
+            return True
+        if _NAMING_AFTER.match(text, end):
+            return False
+        is_last = not text[end:].strip("。 ")
+        return bool(_SAID_AFTER.match(text, end)) or (is_clause and (is_last or text.startswith("と", end)))
+    words = inside.split()
+    initials = [word[0] for word in words if word not in STOP_WORDS and word[0].isalpha()]
+    is_title = 3 * sum(map(str.islower, initials)) < len(initials) and not inside[0].islower()
+    return not is_title and len(words) >= (2 if _SAYING.search(text) else 5)
+
+
+def quotations_in(sentence: Sentence) -> list[str]:
+    return [sentence.words[each.start : each.end] for each in _quoted(sentence) if each.is_speech]
+
+
+def quotation_lines(sentence: Sentence) -> list[SourceSentence]:
+    return [line for words in quotations_in(sentence) for page in sentence.pages for line in page.find(words)]
+
+
+def altered_quotations(sentence: Sentence) -> Iterator[Finding]:
+    for start, end, is_speech in _quoted(sentence):
+        inside, words = sentence.folded[start:end], sentence.words[start:end]
+        if _is_held(inside, sentence):
+            if not is_speech and (finding := swapped(sentence, start, end)):
+                yield finding
+            continue
+        shown = words if len(words) <= 80 else f"{words[:79]}…"
+        if is_speech and sentence.foreign:
+            yield Finding(f'The quotation "{shown}" may be a translation, which rules cannot compare.')
+        elif is_speech:
+            yield Finding(f'The quotation "{shown}" is not in {sentence.marks} word for word.', is_hard=True)
+        elif finding := swapped(sentence, start, end):
+            yield finding
+        elif not sentence.foreign and sentence.role != "heading" and _is_wrong_term(inside, sentence):
+            yield Finding(f'"{shown}" is not in {sentence.marks}.')
+
+
+def _is_wrong_term(inside: str, sentence: Sentence) -> bool:
+    """A Japanese phrase that a source quotes a little differently."""
+    own = stems(inside) if count_wide(inside) else set()
+    theirs = (stems(match[0]) for line in sentence.near[:2] for match in QUOTED.finditer(line.folded))
+    return len(own) >= 4 and any(own - each and len(own & each) >= 0.6 * len(own | each) for each in theirs)
+
+
+def _is_held(inside: str, sentence: Sentence) -> bool:
+    """Whole, or in order around what an ellipsis left out and what brackets put in."""
+    whole, near = squeeze(inside), (*sentence.near[:1], *(page.title for page in sentence.pages))
+    if any(whole in squeeze(line.text) for line in near):
+        return True
+    for page in sentence.pages:
+        if whole in page.squeezed:
+            return True
+        at = 0
+        for piece in map(squeeze, _OMISSION.split(inside)):
+            if (at := page.squeezed.find(piece, at)) < 0:
+                break
+            at += len(piece)
+        else:
+            return True
+    return False

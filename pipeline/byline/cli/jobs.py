@@ -1,0 +1,136 @@
+"""The commands on stored jobs: list, show and delete."""
+
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from byline.cli.options import flags, typed
+from byline.cli.output import Delivery, complain, emit
+from byline.config import load_settings
+from byline.errors import BylineError, UsageError
+from byline.job import Call, Job
+from byline.progress import bill, dollars
+from byline.text.lines import one_line
+
+if TYPE_CHECKING:
+    from byline.store import Store
+
+
+@click.command("list")
+@click.option("--format", "shape", type=click.Choice(["text", "json"]), default="text", help="Default: text.")
+@flags("store")
+def list_jobs(shape: str, **options: Any) -> None:
+    """List stored jobs, newest first."""
+    store = _store(options)
+    jobs, is_whole = _jobs(store)
+    if shape == "json":
+        emit(json.dumps(list(map(_listed, jobs)), ensure_ascii=False, indent=2).encode() + b"\n")
+    elif jobs:
+        emit("".join(map(_line, jobs)).encode())
+    else:
+        complain(f"There are no jobs in {store.location}.")
+    sys.exit(0 if is_whole else 1)
+
+
+@click.command()
+@click.argument("id")
+@click.option("--version", type=int, metavar="N", help="An earlier version, from 1. Default: the latest.")
+@click.option("--trace", is_flag=True, help="Each step with its input, time, tokens and cost.")
+@flags("delivery", "store")
+def show(id: str, version: int | None, trace: bool, **options: Any) -> None:
+    """Give a stored article again, in any format, or its trace."""
+    from byline.jobs.lookup import find_job, trace_of, version_of
+
+    trace = trace or options["format"] == "trace"
+    settings = load_settings(typed(options) | ({"format": None} if trace else {}))
+    store = _store({"store": settings.store})
+    job = find_job(store, id)
+    if not trace:
+        article = version_of(store, job, version).article
+        if job.versions > 1:
+            complain(f"Version {version or job.versions} of {job.versions}.")
+        sys.exit(Delivery(settings)(article))
+    steps = (_step(number, call) for number, call in enumerate(trace_of(store, job, version), 1))
+    Delivery(settings).put("".join(steps).encode())
+
+
+@click.command()
+@click.argument("ids", nargs=-1, metavar="[ID]...")
+@click.option("--older-than", metavar="30d|DATE", help="Every job last touched before then.")
+@click.option("--dry-run", is_flag=True, help="Name the jobs, and delete none.")
+@flags("store")
+def delete(ids: tuple[str, ...], older_than: str | None, dry_run: bool, **options: Any) -> None:
+    """Delete jobs, with all their versions. A batch would write their rows again."""
+    from datetime import date
+
+    from byline.text.since import parse_since
+
+    if bool(ids) == bool(older_than):
+        raise UsageError("Give either the ids of jobs, or --older-than, such as --older-than 30d.")
+    store = _store(options)
+    chosen = list(_named(store, ids))
+    if older_than:
+        before = parse_since(older_than, date.today())
+        chosen = [job.id for job in _jobs(store)[0] if job.updated.astimezone().date() < before]
+    kept = 0
+    for id in chosen:
+        try:
+            if not dry_run:
+                store.delete(id)
+            emit(f"{id}\n".encode())
+        except BylineError as error:
+            complain(f"Error: {error}")
+            kept += 1
+    complain(f"{'Would delete' if dry_run else 'Deleted'} {len(chosen) - kept:,} of {len(chosen):,}.")
+    sys.exit(1 if kept else 0)
+
+
+def _store(options: dict[str, Any]) -> "Store":
+    from byline.store import open_store
+
+    return open_store(load_settings(typed(options)).store)
+
+
+def _named(store: "Store", ids: tuple[str, ...]) -> Iterator[str]:
+    from byline.jobs.lookup import find_job
+
+    return (id if id in store.ids(id) else find_job(store, id).id for id in ids)
+
+
+def _jobs(store: "Store") -> tuple[list[Job], bool]:
+    """Those that can be read, and whether that is all of them."""
+    from byline.threads import parallel_map
+
+    def read(id: str) -> Job | BylineError | None:
+        try:
+            return store.job(id)
+        except BylineError as error:
+            complain(f"Error: {error}")
+            return error
+
+    found = parallel_map(read, store.ids(), at_once=16)
+    jobs = sorted((job for job in found if isinstance(job, Job)), key=lambda job: job.updated, reverse=True)
+    return jobs, not any(isinstance(each, BylineError) for each in found)
+
+
+def _line(job: Job) -> str:
+    about = one_line(job.title or job.topic)[:70] + (f" (version {job.versions})" if job.versions > 1 else "")
+    cost = "?" if job.usage.cost_usd is None else dollars(job.usage.cost_usd)
+    return f"{job.id:15} {job.status:9} {job.updated.astimezone():%Y-%m-%d %H:%M} {cost:>8}  {about}\n"
+
+
+def _step(number: int, call: Call) -> str:
+    cost = f"  ({bill(call.usage).partition(', ')[2]})" if call.usage else ""
+    return f"{number:3}  {call.seconds:6.2f} s  {call.name:9}  {one_line(call.input)}{cost}\n"
+
+
+def _listed(job: Job) -> dict[str, Any]:
+    return {
+        **{name: getattr(job, name) for name in ("id", "status", "topic", "title", "scope", "versions")},
+        "updated": job.updated.isoformat(),
+        "usage": asdict(job.usage),
+    }

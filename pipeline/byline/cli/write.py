@@ -1,0 +1,100 @@
+"""The commands that give one article: write, check, revise and resume."""
+
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from byline.article import Article
+from byline.cli.collector import lasting
+from byline.cli.options import flags, typed
+from byline.cli.output import Delivery
+from byline.cli.watching import watching
+from byline.config import load_settings
+from byline.errors import JobError, UsageError
+from byline.render.files import refuse_to_replace
+from byline.settings import Settings
+from byline.source import is_web
+
+if TYPE_CHECKING:
+    from byline.jobs.service import Jobs
+
+_GOING_ON = ("models", "limits", "delivery", "search", "allow_host", "store")
+
+
+@click.command()
+@click.argument("topic")
+@flags("brief", "sources", "models", "limits", "delivery", "jobs")
+def write(topic: str, **options: Any) -> None:
+    """Research TOPIC and write an article. TOPIC may be a whole instruction."""
+    _deliver(options, lambda office, settings: office.write(topic, settings))
+
+
+@click.command()
+@click.argument("id")
+@click.argument("instruction")
+@flags(*_GOING_ON, "length")
+def revise(id: str, instruction: str, **options: Any) -> None:
+    """Write a new version of a stored article, by an editor's INSTRUCTION."""
+    _deliver(options, lambda office, _: office.revise(id, instruction, typed(options)))
+
+
+@click.command()
+@click.argument("id")
+@click.argument("note", default="")
+@click.option("--note", "flagged", metavar="TEXT", help="The same as NOTE.")
+@flags(*_GOING_ON)
+def resume(id: str, note: str, flagged: str | None, **options: Any) -> None:
+    """Go on after a pause or a stop. A paused job takes a NOTE for the writer."""
+    _deliver(options, lambda office, _: office.resume(id, typed(options), flagged or note))
+
+
+@click.command()
+@click.argument("draft")
+@click.argument("more", nargs=-1, metavar="")
+@click.option(
+    "--source", multiple=True, metavar="PATH_OR_URL...", help="The sources, in the order of their numbers."
+)
+@click.option(
+    "--job", default="", metavar="ID", help="Use this job's sources, by its latest version's numbers."
+)
+@flags("check", "model", "judge_model", "fallback_model", "price", "prompts", "length", "language", "desk")
+@flags("allow_host", "timezone", "timeout", "delivery", "store")
+def check(draft: str, more: tuple[str, ...], source: tuple[str, ...], job: str, **options: Any) -> None:
+    """Check any DRAFT against its sources. [1] means the first. Give - to read standard input."""
+    if more and len(source) > 1:
+        raise UsageError(
+            "The order of the sources is unclear. Give --source once before all, or before each."
+        )
+
+    def work(office: "Jobs", settings: Settings) -> Article:
+        from byline.proofreading import check_draft
+        from byline.readers.files import read_draft, read_piped_draft
+
+        path = Path(draft).expanduser()
+        given = [each if is_web(each) else Path(each) for each in (*source, *more)]
+        refuse_to_replace([path, *map(Path, given)], Path(settings.output))
+        text = read_piped_draft(sys.stdin.buffer) if draft == "-" else read_draft(path)
+        return check_draft(text, given, job, settings, office.kit, office.worker)
+
+    _deliver(options, work)
+
+
+def _deliver(options: dict[str, Any], work: Callable[["Jobs", Settings], Article]) -> None:
+    started, settings = time.monotonic(), load_settings(typed(options))
+    delivery = Delivery(settings)
+    with watching() as listener:
+        with lasting():
+            from byline.control import RunControl
+            from byline.jobs.service import Jobs
+
+        try:
+            article = work(Jobs(worker=RunControl(listener=listener)), settings)
+        except JobError as error:
+            if not error.article:
+                raise
+            article = error.article
+    sys.exit(delivery(article, time.monotonic() - started))

@@ -1,0 +1,35 @@
+"""Whoever runs a job: a terminal, a batch's thread or a Lambda invocation."""
+
+import math
+import threading
+import time
+from asyncio import AbstractEventLoop
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from byline.article import Usage
+from byline.errors import Halt
+from byline.events import Listener, ignore
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunControl:
+    """It dies at `deadline`, a `time.time()`, and starts no call within `reserve` seconds of that.
+
+    `spent` hears of each call that is really bought. A job ends after `most_tries` runs with no progress.
+    """
+
+    listener: Listener = ignore
+    deadline: float | None = None
+    reserve: float = 0
+    stop: threading.Event = field(default_factory=threading.Event)
+    spent: Callable[[Usage], None] = lambda usage: None
+    most_tries: int | None = None
+    loop: AbstractEventLoop | None = None  # The caller's, on which its async tools run.
+
+    def time_left(self) -> float:
+        """Raises Halt when the job should be handed over."""
+        left = self.deadline - time.time() if self.deadline else math.inf
+        if self.stop.is_set() or left <= self.reserve:
+            raise Halt
+        return left

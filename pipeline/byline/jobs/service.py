@@ -1,0 +1,135 @@
+"""The four ways to a job: write one, run one within a scope, resume one, revise one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import UTC, date, datetime, timedelta
+from typing import Any
+
+from byline.article import Article
+from byline.config import load_settings
+from byline.control import RunControl
+from byline.errors import JobError, UsageError
+from byline.events import Event
+from byline.job import Job
+from byline.jobs.identity import job_id
+from byline.jobs.lookup import find_job, version_of
+from byline.jobs.run import Attempt
+from byline.settings import Settings
+from byline.store import Busy
+from byline.writing.brief_parser import brief_for, today_in, typed_text
+from byline.writing.resources import Resources
+
+_RESUMED_WITHIN = timedelta(hours=24)
+
+
+@dataclass(frozen=True)
+class Result:
+    """`reused_from` is when the article was written, if not in this run."""
+
+    article: Article
+    reused_from: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Jobs:
+    """Each method raises JobError for a failed job, Busy for another worker's, and Halt at a hand-over."""
+
+    kit: Resources = field(default_factory=Resources)
+    worker: RunControl = field(default_factory=RunControl)
+
+    def write(self, topic: str, settings: Settings) -> Article:
+        """Resumes a recent unfinished job with the same brief, and otherwise starts a new one."""
+        new, store = self._new_job(topic, settings), self.kit.store(settings)
+        number = max((int(id.rpartition("-")[2]) for id in store.ids(f"{new.id}-")), default=0)
+        if settings.fresh or not number or not _is_worth_resuming(store.job(f"{new.id}-{number}")):
+            number += 1
+        while True:
+            try:
+                return self._run(replace(new, id=f"{new.id}-{number}"), settings).article
+            except Busy as error:
+                if not settings.fresh:
+                    raise Busy(f"{error} To write a second article meanwhile, add --fresh.") from error
+                number += 1
+
+    def run(self, topic: str, settings: Settings, scope: str, today: date | None = None) -> Result:
+        """Within a scope, such as a batch's name, a finished job is never run again."""
+        return self.finished(topic, settings, scope) or self._run(
+            self._new_job(topic, settings, scope, today), settings, today
+        )
+
+    def finished(self, topic: str, settings: Settings, scope: str) -> Result | None:
+        """What `run` would reuse. It takes no lock, so a job under revision is no obstacle."""
+        return self._stored(self.kit.store(settings).job(job_id(topic, settings, self.kit, scope)), settings)
+
+    def resume(self, id: str, options: Mapping[str, Any], note: str = "") -> Article:
+        """`options` win over those that the job was begun with."""
+        return self._go_on(id, options, typed_text(note, "note") if note else "", is_revision=False)
+
+    def revise(self, id: str, instruction: str, options: Mapping[str, Any]) -> Article:
+        return self._go_on(id, options, typed_text(instruction, "instruction"), is_revision=True)
+
+    def _new_job(self, topic: str, settings: Settings, scope: str = "", today: date | None = None) -> Job:
+        brief, now = brief_for(topic, settings, today or today_in(settings.timezone)), datetime.now(UTC)
+        id = job_id(brief.topic, settings, self.kit, scope)
+        return Job(id=id, topic=brief.topic, scope=scope, created=now, updated=now, today=brief.today)
+
+    def _run(self, new: Job, settings: Settings, today: date | None = None) -> Result:
+        with self.kit.store(settings).hold(new.id, self.worker.deadline) as held:
+            if result := self._stored(held.job, settings):
+                return result
+            job = held.job or new
+            if settings.fresh and held.job:
+                held.clear_journal()
+                job = replace(new, created=job.created, versions=job.versions)
+            return Result(Attempt(held, settings, self.kit, self.worker).run(job, today))
+
+    def _stored(self, job: Job | None, settings: Settings) -> Result | None:
+        if not job or settings.fresh or job.status in ("pending", "failed"):
+            return None
+        if job.status == "paused" and not settings.pause:
+            return None
+        version = version_of(self.kit.store(settings), job)
+        # Under other prompts its journal could not be replayed, and a finished job stays finished.
+        can_replay = job.fingerprint == self.kit.fingerprint(settings, version.article.language)
+        if version.is_cut_short and can_replay and not job.instruction:
+            return None
+        return Result(version.article, job.updated)
+
+    def _go_on(self, id: str, options: Mapping[str, Any], instruction: str, is_revision: bool) -> Article:
+        store = self.kit.store(load_settings(options))
+        with store.hold(find_job(store, id).id, self.worker.deadline) as held:
+            job = held.job or find_job(store, id)
+            settings = load_settings({**job.options, **options})
+            if instruction:
+                _refuse_instruction(job, is_revision)
+            elif not job.instruction and (
+                done := self._stored(job, replace(settings, fresh=False, pause=False))
+            ):
+                self.worker.listener(Event("note", f"Job {job.id} is finished. Here it is again."))
+                return done.article
+            if instruction and instruction != job.instruction:
+                held.clear_journal()
+                # A Writer passes its length every time, and that must not undo "shorter".
+                length = settings.length if settings.length != job.options.get("length", "") else ""
+                job = replace(job, instruction=instruction, length=length)
+            return Attempt(held, settings, self.kit, self.worker).run(job)
+
+
+def _is_worth_resuming(job: Job | None) -> bool:
+    """A job that another worker has only just taken is not saved yet."""
+    if job is None:
+        return True
+    failed_outside = job.status == "failed" and JobError("", job.problems[0].kind).is_outside
+    is_recent = datetime.now(UTC) - job.updated < _RESUMED_WITHIN
+    return is_recent and (job.status in ("pending", "paused") or failed_outside)
+
+
+def _refuse_instruction(job: Job, is_revision: bool) -> None:
+    if job.status in ("pending", "failed"):
+        raise UsageError(
+            f"Job {job.id} has no draft or findings to work on. Run `byline resume {job.id}` alone."
+        )
+    if job.status == "skipped":
+        raise UsageError(f"Job {job.id} found nothing new, and has no article. Use `byline write`.")
+    if not is_revision and job.status != "paused":
+        raise UsageError(f'Job {job.id} is finished. To change it, run `byline revise {job.id} "..."`.')

@@ -1,1 +1,0 @@
-"""The parts that byline.writer puts together: the reporter, the budget, the repair and the edition."""

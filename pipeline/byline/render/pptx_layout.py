@@ -1,0 +1,126 @@
+"""Sharing an article out over slides. No font is at hand to measure, so widths are generous estimates."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from byline.render.outline import Paragraph, Table
+from byline.render.prose import TextRun, words_of
+
+# In points. Lines are set at an exact pitch, so that a font with tall metrics takes no more room.
+WIDTH, HEIGHT = 840, 370
+SIZE, PITCH, GAP, INDENT = 20, 28, 12, 30
+CELL_SIZE, CELL_PITCH, CELL_MARGIN = 14, 20, 6
+DEEPEST = 3
+
+_MOST_COLUMNS = 6
+_LINES_A_SLIDE = (HEIGHT - GAP) // PITCH
+_UNBROKEN = re.compile(r"[!-~\xa1-\u052f]+ ?|.[、。，．」』）]*", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Slide:
+    heading: tuple[TextRun, ...]
+    points: tuple[Paragraph, ...] = ()
+    table: Table | None = None
+    is_continued: bool = False
+
+    @property
+    def runs(self) -> list[TextRun]:
+        cells = [cell for row in self.table.rows for cell in row] if self.table else []
+        return [run for runs in (self.heading, *(p.runs for p in self.points), *cells) for run in runs]
+
+
+def slides_of(heading: tuple[TextRun, ...], parts: Sequence[Paragraph | Table]) -> Iterator[Slide]:
+    """One section. Points are spread evenly, so that the last slide is not left with a single line."""
+    slides = []
+    parts = [piece for part in parts for piece in _fitted(part)]
+    for is_table, group in groupby(parts, key=lambda part: isinstance(part, Table)):
+        if is_table:
+            slides += [Slide(heading, table=table) for table in group if isinstance(table, Table)]
+            continue
+        points = [point for point in group if isinstance(point, Paragraph)]
+        heights = [len(line_starts(words_of(p.runs), _room(p))) * PITCH + GAP for p in points]
+        fewest = len(_packed(heights, HEIGHT))
+        even = next(
+            room for room in range(HEIGHT % 20, HEIGHT + 1, 20) if len(_packed(heights, room)) == fewest
+        )
+        slides += [Slide(heading, tuple(points[page])) for page in _packed(heights, even)]
+    for at, slide in enumerate(slides or [Slide(heading)]):
+        yield replace(slide, is_continued=at > 0)
+
+
+def line_starts(text: str, ems: float) -> list[int]:
+    """Where each line begins, when `text` is wrapped to a width of `ems`."""
+    starts, used = [0], 0.0
+    for word in _UNBROKEN.finditer(text):
+        if used and used + sum(map(_width, word[0])) > ems:
+            starts.append(word.start())
+            used = 0
+        for at, character in enumerate(word[0], word.start()):
+            used += _width(character)
+            if character == "\n":
+                starts.append(at + 1)
+                used = 0
+            elif used > ems:
+                starts.append(at)
+                used = _width(character)
+    return starts
+
+
+def row_height(row: Sequence[Sequence[TextRun]]) -> int:
+    ems = (WIDTH / len(row) - 2 * CELL_MARGIN) / CELL_SIZE
+    return max(len(line_starts(words_of(cell), ems)) for cell in row) * CELL_PITCH + 2 * CELL_MARGIN
+
+
+def _width(character: str) -> float:
+    if character in "MWmw@%" or unicodedata.east_asian_width(character) in "WFA":
+        return 1.05
+    if character == "\t":
+        return 4
+    return 0.36 if character in " ijlft.,:;'![]()" else 0.6 if character.islower() else 0.78
+
+
+def _room(point: Paragraph) -> float:
+    return (WIDTH - INDENT * min(point.level + 1, DEEPEST)) / SIZE
+
+
+def _packed(heights: Sequence[int], room: int) -> list[slice]:
+    pages, start, used = [], 0, 0
+    for at, height in enumerate(heights):
+        if used and used + height > room:
+            pages.append(slice(start, at))
+            start, used = at, 0
+        used += height
+    return [*pages, slice(start, len(heights))]
+
+
+def _fitted(part: Paragraph | Table) -> Iterator[Paragraph | Table]:
+    """Pieces that each fit on a slide. A table that cannot be read there becomes a point for each row."""
+    if isinstance(part, Paragraph):
+        text = words_of(part.runs)
+        starts = line_starts(text, _room(part))[::_LINES_A_SLIDE]
+        for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
+            yield replace(part, runs=between(part.runs, start, end))
+        return
+    header, *rows = part.rows
+    heights, room = list(map(row_height, rows)), HEIGHT - row_height(header)
+    if len(header) <= _MOST_COLUMNS and max(heights, default=0) <= room:
+        yield from (Table((header, *rows[page])) for page in _packed(heights, room))
+    else:
+        for row in part.rows:
+            yield from _fitted(
+                Paragraph("text", tuple(r for cell in row for r in (TextRun(" | "), *cell))[1:])
+            )
+
+
+def between(runs: Sequence[TextRun], start: int, end: int) -> tuple[TextRun, ...]:
+    """The runs of `words_of(runs)[start:end]`."""
+    pieces = []
+    for run in runs:
+        if text := run.text[max(start, 0) : max(end, 0)]:
+            pieces.append(replace(run, text=text))
+        start, end = start - len(run.text), end - len(run.text)
+    return tuple(pieces)

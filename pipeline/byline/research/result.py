@@ -1,0 +1,22 @@
+"""What one action found. Nothing in it has a number yet, so it does not matter which action ends first."""
+
+from dataclasses import dataclass
+
+from byline.draft import Calculation
+from byline.source import Link, Source
+
+
+@dataclass(frozen=True, kw_only=True)
+class ToolResult:
+    """`query` chooses the passages. `notes` are for the model, and `failure` for the user."""
+
+    query: str = ""
+    sources: tuple[Source, ...] = ()
+    links: tuple[Link, ...] = ()
+    notes: tuple[str, ...] = ()
+    calculation: Calculation | None = None
+    failure: str = ""
+    search_is_down: bool = False
+    hits: tuple[str, ...] = ()
+    covered: int = 0  # Results left out because the beat has had them.
+    seconds: float = 0

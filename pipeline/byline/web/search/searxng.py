@@ -1,0 +1,45 @@
+"""SearXNG, the metasearch engine that users host themselves."""
+
+from dataclasses import replace
+
+from byline.web.rate_limit import RateLimiter
+from byline.web.search import Hit, Query, SearchError
+from byline.web.search.hints import hit, on_preferred_sites, period, shortlist, words
+from byline.web.search.json_api import Service
+
+_STRICT = 2
+
+
+class Searxng:
+    def __init__(self) -> None:
+        self._service = Service("your SearXNG", "BYLINE_SEARXNG_URL", RateLimiter(0.005, burst=50))
+
+    def search(self, query: Query) -> list[Hit]:
+        if not words(query):
+            return []
+        hits = self._ask(query)
+        if query.news and not hits:
+            return self.search(replace(query, news=False))
+        return shortlist([*on_preferred_sites(query, self._ask), *hits], query)
+
+    def _ask(self, query: Query) -> list[Hit]:
+        parameters = {
+            "q": words(query),
+            "format": "json",
+            "language": query.language,
+            "categories": "news" if query.news else "general",
+            "safesearch": _STRICT,
+            "time_range": period(query),
+        }
+        response = self._service.send("GET", params=parameters)
+        if response.status_code == 403:
+            cure = "Add json to search.formats in its settings.yml."
+            raise SearchError(f"Your SearXNG does not answer in JSON (HTTP 403). {cure}", down=True)
+        answer = self._service.answer_in(response)
+        if not answer["results"] and answer.get("unresponsive_engines") and not query.news:
+            cure = "Try other words; if that goes on, see its /stats page."
+            raise SearchError(f"Your SearXNG found nothing, and some of its engines did not answer. {cure}")
+        return [
+            hit(result.get("url"), result.get("title"), result.get("content"), result.get("publishedDate"))
+            for result in answer["results"]
+        ]

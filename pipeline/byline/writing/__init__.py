@@ -1,0 +1,1 @@
+"""From a brief to a version of an article. Start with pipeline.py."""

@@ -1,0 +1,80 @@
+"""The model cites by the ledger's numbers, and an article by order of first use. This goes between."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+
+from byline.article import Claim, Step
+from byline.job import Version
+from byline.research.read import NUMBER
+from byline.text.citations import cited, renumber
+from byline.text.scripts import KANJI, KATAKANA
+
+Numbering = Mapping[int, int]
+
+_N = r"#?\d{1,3}(?:[-–〜]\d{1,3})?(?![\d%])"
+_NAMED = re.compile(
+    rf"\b(?:source|reference|citation|footnote)s {_N}(?:(?:,? (?:and|or) |, ){_N})*"
+    rf"|\b(?:source|reference|citation|footnote) ?(?:no\. ?)?{_N}(?:(?:,? (?:and|or) |, )(?=#){_N})*"
+    rf"|(?:出典|資料|ソース|情報源) ?{_N}(?:[と、・や]{_N}(?![つ{KANJI}{KATAKANA}]))*"
+    r"|\d{1,3}番目?の(?:出典|資料|ソース|情報源)",
+    re.IGNORECASE,
+)
+_RANGE = re.compile(r"(\d+)(?:[-–〜](\d+))?")
+_SOURCE_ID = re.compile(r'(?<=<source id=")\d+')
+_READ_ID = re.compile(r'("(?:source|id)": ?"?\[?)(\d+)')
+
+
+def by_first_use(text: str, numbers: Collection[int]) -> dict[int, int]:
+    order = dict.fromkeys([*(number for number in cited(text) if number in numbers), *numbers])
+    return {number: place for place, number in enumerate(order, 1)}
+
+
+def to_ledger(version: Version) -> dict[int, int]:
+    return {shown: number for number, shown in enumerate(version.numbers, 1)}
+
+
+def in_ledger_numbers(instruction: str, version: Version) -> str:
+    """`[3]`, `source 3` and 出典3 all mean the article's third source."""
+    numbering = to_ledger(version)
+
+    def translated(span: re.Match[str]) -> str:
+        numbers = range(int(span[1]), max(int(span[1]), int(span[2] or 0)) + 1)
+        return ", ".join(_new(str(number), numbering) for number in numbers)
+
+    return _NAMED.sub(lambda named: _RANGE.sub(translated, named[0]), renumber(instruction, numbering))
+
+
+def renumbered_claims(body: str, claims: Iterable[Claim], numbering: Numbering) -> tuple[Claim, ...]:
+    """With their places in the renumbered body, where [9] may have become [10]."""
+    moved, was, now = [], 0, 0
+    for claim in claims:
+        start = now + len(renumber(body[was : claim.start], numbering))
+        text = renumber(claim.text, numbering)
+        was, now = claim.end, start + len(text)
+        moved.append(
+            Claim(
+                text,
+                start,
+                now,
+                tuple(numbering.get(number, number) for number in claim.sources),
+                claim.verdict,
+                renumber(claim.reason, numbering),
+                tuple(replace(each, source=numbering[each.source]) for each in claim.evidence),
+            )
+        )
+    return tuple(moved)
+
+
+def renumbered_step(step: Step, numbering: Numbering) -> Step:
+    typed = step.input
+    if step.tool.lower() == "read" and (number := NUMBER.match(typed)):
+        typed = typed[: number.start(1)] + _new(number[1], numbering) + typed[number.end(1) :]
+    elif step.tool.lower() == "read":
+        typed = _READ_ID.sub(lambda found: found[1] + _new(found[2], numbering), typed)
+    observation = _SOURCE_ID.sub(lambda number: _new(number[0], numbering), step.observation)
+    return replace(step, thought=renumber(step.thought, numbering), input=typed, observation=observation)
+
+
+def _new(number: str, numbering: Numbering) -> str:
+    return str(numbering.get(int(number), number))
