@@ -1,26 +1,20 @@
 """Checks a draft: each sentence by the rules, then by the judge, then the article as a whole."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
 from byline.article import DOUBTFUL, Claim, Problem
 from byline.brief import Length
+from byline.checks.findings import Finding
 from byline.checks.judge import Judge, Ruling
 from byline.checks.judge_input import JudgeInput
 from byline.checks.reading import sentences_of, words_of
-from byline.checks.rules.citations import no_citation, states_a_fact, unknown_sources
-from byline.checks.rules.contrasts import reversed_sense
-from byline.checks.rules.copying import MOST_CHARACTERS, MOST_WORDS, copies
-from byline.checks.rules.diversity import source_diversity
-from byline.checks.rules.figures import wrong_figures
-from byline.checks.rules.language import wrong_language
-from byline.checks.rules.length import wrong_length
-from byline.checks.rules.links import URL, unknown_links, url_key
-from byline.checks.rules.names import unknown_names
-from byline.checks.rules.quotations import altered_quotations
-from byline.checks.rules.wording import unrelated_wording
-from byline.checks.sentence import LONGEST_SENTENCE, MOST_FIGURES, DraftContext, Finding, Sentence
+from byline.checks.reasons import reason_for
+from byline.checks.rules import article_findings, sentence_findings
+from byline.checks.rules.citations import states_a_fact
+from byline.checks.rules.links import URL, url_key
+from byline.checks.sentence import DraftContext, Sentence, WholeDraft
 from byline.checks.source_index import IndexedSource
 from byline.checks.sums import sourced_sums
 from byline.checks.verdicts import best_lines, claim_of
@@ -30,16 +24,6 @@ from byline.source import Source
 from byline.text.citations import cited
 
 Check = Callable[[str, Sequence[Source]], str | None]
-Rule = Callable[[Sentence], Iterable[Finding]]
-
-_OF_FORM: tuple[Rule, ...] = (unknown_sources, unknown_links, no_citation)
-_AGAINST_SOURCES: tuple[Rule, ...] = (
-    wrong_figures,
-    altered_quotations,
-    reversed_sense,
-    unknown_names,
-    unrelated_wording,
-)
 
 
 @dataclass(frozen=True)
@@ -89,60 +73,52 @@ class Checker:
             _addresses(sources.values(), shown_urls) if URL.search(f"{draft.title} {draft.body}") else set()
         )
         sums = sourced_sums(calculations, pages.values())
-        setting = DraftContext(self._today, self._topic, detect_language(prose), self._may_copy, sums, urls)
+        context = DraftContext(self._today, self._topic, detect_language(prose), self._may_copy, sums, urls)
         cites_all = self._unmarked_cites_all and not cited(draft.body)
-        sentences = sentences_of(draft.title, draft.body, pages, setting, cites_all)
+        sentences = sentences_of(draft.title, draft.body, pages, context, cites_all)
 
         findings = {sentence: self._findings(sentence) for sentence in sentences}
         rulings = self._rule(findings)
         title, *claims = (claim_of(each, findings[each], rulings.get(each), cites_all) for each in sentences)
 
-        problems = [*wrong_length(draft.body, self._length), *wrong_language(prose, self._language)]
-        if title.verdict in DOUBTFUL:
-            problems.append(Problem("title", f"The title: {title.reason}"))
-        copied = [] if self._may_copy else list(copies(sentences[1:], pages))
-        for number in dict.fromkeys(copy.source for copy in copied):
-            limit = f"{MOST_CHARACTERS} characters" if setting.language == "ja" else f"{MOST_WORDS} words"
-            problems.append(
-                Problem("copied", f"{limit} or more are copied from [{number}] without quotation marks.")
-            )
-        problems += _judge_problems(rulings)
-        problems += source_diversity(
-            [pages[n] for n in (pages if cites_all else cited(draft.body)) if n in pages]
+        used = [pages[n] for n in (pages if cites_all else cited(draft.body)) if n in pages]
+        whole = WholeDraft(
+            draft.body, prose, sentences[1:], pages, used, self._length, self._language, context
         )
-        positions = tuple(sorted({position for copy in copied for position in copy.sentences}))
+        overall = article_findings(whole)
+        problems = [Problem("title", f"The title: {title.reason}")] if title.verdict in DOUBTFUL else []
+        problems += _judge_problems(rulings)
+        problems += [Problem(each.rule, reason_for(each, context.language)) for each in overall]
+        positions = tuple(sorted({position for each in overall for position in each.positions}))
         return Report(tuple(claims), title if draft.title.strip() else None, tuple(problems), positions)
 
     def _read(self, sources: Mapping[int, Source]) -> dict[int, IndexedSource]:
         for number, source in sources.items():
-            if number not in self._pages or self._pages[number].source != source:
+            if number not in self._pages or self._pages[number].original != source:
                 self._pages[number] = IndexedSource(number, source)
         return {number: self._pages[number] for number in sorted(sources)}
 
     def _findings(self, sentence: Sentence) -> list[Finding]:
-        if sentence.is_too_long:
-            limit = f"{LONGEST_SENTENCE:,} characters or {MOST_FIGURES} figures"
-            return [Finding(f"A sentence of over {limit} cannot be checked. Split it.", is_hard=True)]
-        is_checkable = sentence.pages and sentence.role != "reference"
-        rules = _OF_FORM + (_AGAINST_SOURCES if is_checkable else ())
-        found = [finding for rule in rules for finding in rule(sentence)]
-        if sentence.text:
-            sources = [page.source for page in sentence.pages]
+        found = sentence_findings(sentence)
+        if sentence.text and not sentence.is_too_long:
+            sources = [source.original for source in sentence.sources]
             messages = (check(sentence.text, sources) for check in self._own_checks)
-            found += [Finding(message, is_hard=True) for message in messages if message]
+            found += [Finding("own_check", {"message": message}, "none") for message in messages if message]
         return list(dict.fromkeys(found))
 
     def _rule(self, findings: Mapping[Sentence, list[Finding]]) -> dict[Sentence, Ruling]:
         if not self._judge:
             return {}
         keys = {
-            sentence: (sentence.words, sentence.role, *sentence.pages)
+            sentence: (sentence.words, sentence.role, *sentence.sources)
             for sentence, found in findings.items()
             if _is_for_judge(sentence, found)
         }
         cases = {
             key: JudgeInput(
-                sentence, best_lines(sentence), [finding.reason for finding in findings[sentence]]
+                sentence,
+                best_lines(sentence),
+                [reason_for(finding, sentence.context.language) for finding in findings[sentence]],
             )
             for sentence, key in keys.items()
             if key not in self._rulings
@@ -154,9 +130,9 @@ class Checker:
 
 
 def _is_for_judge(sentence: Sentence, findings: list[Finding]) -> bool:
-    if sentence.role == "reference" or any(finding.is_hard for finding in findings):
+    if sentence.role == "reference" or any(finding.hard for finding in findings):
         return False
-    return any(map(str.isalnum, sentence.words)) and (bool(sentence.pages) or sentence.role != "heading")
+    return any(map(str.isalnum, sentence.words)) and (bool(sentence.sources) or sentence.role != "heading")
 
 
 def _judge_problems(rulings: Mapping[Sentence, Ruling]) -> Iterator[Problem]:

@@ -25,15 +25,15 @@ def places_in(lines: Iterable[SourceSentence], mention: Mention, sentence: Sente
 
 
 def places_anywhere(mention: Mention, sentence: Sentence) -> list[Occurrence]:
-    today = sentence.setting.today
+    today = sentence.context.today
     wanted = [
         *mention.readings,
         *(each for reading in mention.readings for each in _meanings(reading, today)),
     ]
     candidates = (
-        (page.line(at), page.line(at).mentions[nth])
-        for page in sentence.pages
-        for at, nth in page.figures.candidates(wanted, page.table_scales)
+        (source.line(at), source.line(at).mentions[nth])
+        for source in sentence.sources
+        for at, nth in source.figures.candidates(wanted, source.table_scales)
     )
     return list(_places(candidates, mention, sentence))
 
@@ -51,13 +51,13 @@ def _places(
 
 def is_page_date(mention: Mention, sentence: Sentence) -> bool:
     """What a page reports happened in the year, month or day of its date, unless it says otherwise."""
-    days = [Date(*day.timetuple()[:3]) for page in sentence.pages if (day := page.source.published)]
-    claimed = [each for reading in mention.readings for each in _meanings(reading, sentence.setting.today)]
+    days = [Date(*day.timetuple()[:3]) for source in sentence.sources if (day := source.published)]
+    claimed = [each for reading in mention.readings for each in _meanings(reading, sentence.context.today)]
     return any(_covers(day, each) for day in days for each in claimed)
 
 
 def _shared_around(line: SourceSentence, sentence: Sentence) -> set[str]:
-    return {stem for each in line.page.around(line) for stem in sentence.stems & each.stems}
+    return {stem for each in line.source.around(line) for stem in sentence.stems & each.stems}
 
 
 def _is_related(line: SourceSentence, sentence: Sentence) -> bool:
@@ -65,7 +65,7 @@ def _is_related(line: SourceSentence, sentence: Sentence) -> bool:
     return (
         len(sentence.stems & line.stems) >= _RELATED
         or line in sentence.near[:3]
-        or line.page in sentence.foreign
+        or line.source in sentence.foreign
         or not sentence.near
         or len(_shared_around(line, sentence)) >= 2 * _RELATED
     )
@@ -75,46 +75,46 @@ def _fit(claimed: Figure | Date, held: Figure | Date, line: SourceSentence, sent
     if isinstance(claimed, Figure) and isinstance(held, Figure):
         fit = figure_fit(claimed, held)
         if fit < Fit.ROUNDED and held.unit == BARE and line.is_row:
-            return max(fit, *_cell_fits(claimed, held, line.page))
+            return max(fit, *_cell_fits(claimed, held, line.source))
         return fit
     if isinstance(claimed, Date) and isinstance(held, Date):
-        return Fit.EXACT if _is_same_date(claimed, held, line.page, sentence) else Fit.NONE
+        return Fit.EXACT if _is_same_date(claimed, held, line.source, sentence) else Fit.NONE
     # 24年 for 2024年.
     is_short = isinstance(held, Figure) and held.unit.size == 12 and claimed == Date(2000 + int(held.value))
     return Fit.ROUNDED if is_short else Fit.NONE
 
 
-def _cell_fits(claimed: Figure, cell: Figure, page: IndexedSource) -> Iterator[Fit]:
+def _cell_fits(claimed: Figure, cell: Figure, source: IndexedSource) -> Iterator[Fit]:
     """A table gives its unit and its scale once, at the top."""
-    for scale in (1, *page.table_scales):
+    for scale in (1, *source.table_scales):
         yield figure_fit(claimed, Figure(cell.value * scale, claimed.unit, cell.step * scale))
 
 
-def _is_same_date(claimed: Date, held: Date, page: IndexedSource, sentence: Sentence) -> bool:
-    published, setting = page.source.published, sentence.setting
+def _is_same_date(claimed: Date, held: Date, source: IndexedSource, sentence: Sentence) -> bool:
+    published, context = source.published, sentence.context
     # A dated page's "last year" is the draft's only if both were written in one year.
-    if claimed == held and (claimed.weekday or not claimed.shift or not published or setting.is_copy):
+    if claimed == held and (claimed.weekday or not claimed.shift or not published or context.is_copy):
         return True
     meant = [
         *([] if held.shift and not held.weekday else [held]),
-        *(each for day in page.written for each in settled(held, day)),
+        *(each for day in source.written for each in settled(held, day)),
     ]
     return any(
-        any(_covers(theirs, mine) for theirs in meant) or _is_shortened(held, mine, page, setting.today)
-        for mine in _meanings(claimed, setting.today)
+        any(_covers(theirs, mine) for theirs in meant) or _is_shortened(held, mine, source, context.today)
+        for mine in _meanings(claimed, context.today)
     )
 
 
-def _is_shortened(held: Date, claimed: Date, page: IndexedSource, today: date) -> bool:
+def _is_shortened(held: Date, claimed: Date, source: IndexedSource, today: date) -> bool:
     """A text gives the year, or the month, once and then leaves it out."""
     if held.year or held.shift or not claimed.month or claimed.day not in (0, held.day):
         return False
     if held.month != claimed.month and (
-        held.month or not claimed.day or claimed.month not in page.figures.months
+        held.month or not claimed.day or claimed.month not in source.figures.months
     ):
         return False
-    is_assumed = claimed.year in (0, 0 if page.source.published else today.year)
-    return is_assumed or str(claimed.year) in page.vocabulary or claimed.year in page.figures.years
+    is_assumed = claimed.year in (0, 0 if source.published else today.year)
+    return is_assumed or str(claimed.year) in source.vocabulary or claimed.year in source.figures.years
 
 
 def _meanings(reading: Figure | Date, today: date) -> list[Date]:

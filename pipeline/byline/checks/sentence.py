@@ -1,11 +1,12 @@
-"""A sentence of a draft in its setting, and what a rule can find in it."""
+"""A sentence of a draft, and the whole draft, as the rules see them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from typing import Literal
 
+from byline.brief import Length
 from byline.checks.source_index import IndexedSource, SourceSentence
 from byline.checks.words import detect_language, stems
 from byline.draft import Calculation
@@ -18,14 +19,6 @@ Role = Literal["sentence", "heading", "quotation", "reference"]
 LONGEST_SENTENCE, MOST_FIGURES = 3000, 60
 
 _NEAR = 6
-
-
-@dataclass(frozen=True)
-class Finding:
-    """A hard one stands until the sentence changes. The judge can clear a soft one."""
-
-    reason: str
-    is_hard: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,16 +39,24 @@ class DraftContext:
 
 @dataclass(eq=False)
 class Sentence:
-    """`words` is `text` without its markup. `pages` are what it cites, or else what its paragraph does."""
+    """`words` is `text` without its markup. `sources` are what it cites, or else what its paragraph does."""
 
     text: str
     start: int
     words: str
     role: Role
     cites: Sequence[int]
-    pages: Sequence[IndexedSource]
+    sources: Sequence[IndexedSource]
     before: str
-    setting: DraftContext
+    context: DraftContext
+
+    @property
+    def pages(self) -> Sequence[IndexedSource]:
+        return self.sources
+
+    @property
+    def setting(self) -> DraftContext:
+        return self.context
 
     @cached_property
     def folded(self) -> str:
@@ -80,20 +81,20 @@ class Sentence:
     @cached_property
     def near(self) -> list[SourceSentence]:
         """The lines of its sources that are most like it, best first."""
-        found = [each for page in self.pages for each in page.search(self.stems, _NEAR)]
+        found = [each for source in self.sources for each in source.search(self.stems, _NEAR)]
         return [line for _, line in sorted(found, key=lambda each: -each[0])[:_NEAR]]
 
     @cached_property
     def foreign(self) -> list[IndexedSource]:
         """Its sources in another language, whose wording cannot be compared with its own."""
-        own = (self.setting.language, detect_language(self.words))
-        return [page for page in self.pages if page.language not in own]
+        own = (self.context.language, detect_language(self.words))
+        return [source for source in self.sources if source.language not in own]
 
     @cached_property
-    def coverage(self) -> float:
+    def word_overlap(self) -> float:
         """The share of its words that are anywhere in its sources. Numbers have a check of their own."""
         words = [word for word in self.stems if not word[0].isdigit()]
-        held = sum(any(word in page.vocabulary for page in self.pages) for word in words)
+        held = sum(any(word in source.vocabulary for source in self.sources) for word in words)
         return held / len(words) if words else 1
 
     def likeness(self, line: SourceSentence) -> float:
@@ -105,4 +106,19 @@ class Sentence:
 
     @property
     def marks(self) -> str:
-        return "".join(f"[{page.number}]" for page in self.pages) if len(self.pages) <= 4 else "the sources"
+        """Empty when there are too many to list."""
+        return "".join(f"[{source.number}]" for source in self.sources) if len(self.sources) <= 4 else ""
+
+
+@dataclass(frozen=True)
+class WholeDraft:
+    """What a rule of the whole article sees. `length` and `language` are those that were asked for."""
+
+    body: str
+    prose: str
+    sentences: Sequence[Sentence]
+    sources: Mapping[int, IndexedSource]
+    cited: Sequence[IndexedSource]
+    length: Length | None
+    language: str | None
+    context: DraftContext

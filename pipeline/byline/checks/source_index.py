@@ -41,9 +41,13 @@ _COMMON = 40
 class SourceSentence:
     """A sentence of a source, or a heading, or a row of a table."""
 
-    page: "IndexedSource" = field(repr=False)
+    source: "IndexedSource" = field(repr=False)
     at: int
     text: str
+
+    @property
+    def page(self) -> "IndexedSource":
+        return self.source
 
     @cached_property
     def folded(self) -> str:
@@ -64,13 +68,15 @@ class SourceSentence:
 
 class IndexedSource:
     def __init__(self, number: int, source: Source) -> None:
-        self.number, self.source = number, source
+        self.number, self.original = number, source
+        self.source = source
+        self.published = source.published
         self.title = SourceSentence(self, -1, source.title)
         self._lines: dict[int, SourceSentence] = {}
 
     @cached_property
     def _spans(self) -> list[Span]:
-        text = self.source.text
+        text = self.original.text
         return [
             span
             for start, end in sentence_spans(text)
@@ -90,17 +96,17 @@ class IndexedSource:
 
     def texts(self) -> Iterator[str]:
         """Of every line. Most are never needed as a `Line`, and would only burden the garbage collector."""
-        return (self.source.text[start:end] for start, end in self._spans)
+        return (self.original.text[start:end] for start, end in self._spans)
 
     @cached_property
     def language(self) -> str:
-        text = self.source.text
+        text = self.original.text
         return detect_language(text[:600] + text[len(text) // 2 :][:1200])
 
     @cached_property
     def vocabulary(self) -> Mapping[str, tuple[int, ...]]:
         """Each stem, with the first lines that hold it."""
-        source = self.source
+        source = self.original
         found: dict[str, tuple[int, ...]] = dict.fromkeys(
             stems(f"{source.title} {source.publisher} {source.url}"), ()
         )
@@ -125,10 +131,10 @@ class IndexedSource:
     @cached_property
     def written(self) -> list[date]:
         """The days from which its "Tuesday" may count: its date, or else the first ones at its top."""
-        if self.source.published:
-            return [self.source.published]
+        if self.original.published:
+            return [self.original.published]
         days = []
-        for mention in dates_in(fold(self.source.text[:_TOP])):
+        for mention in dates_in(fold(self.original.text[:_TOP])):
             if isinstance(reading := mention.readings[0], Date):
                 with suppress(ValueError):
                     days.append(date(*reading[:3]))
@@ -136,15 +142,17 @@ class IndexedSource:
 
     @cached_property
     def figures(self) -> FigureIndex:
-        return FigureIndex(map(mentions_in, (*self.texts(), self.source.title)), self.written)
+        return FigureIndex(map(mentions_in, (*self.texts(), self.original.title)), self.written)
 
     @cached_property
     def table_scales(self) -> list[int]:
-        return sorted({int(read_number(f"1{word}").value) for word in _TABLE_SCALE.findall(self.source.text)})
+        return sorted(
+            {int(read_number(f"1{word}").value) for word in _TABLE_SCALE.findall(self.original.text)}
+        )
 
     @cached_property
     def squeezed(self) -> str:
-        return squeeze(self.source.text)
+        return squeeze(self.original.text)
 
     @cached_property
     def _squeezed_lines(self) -> tuple[str, list[int]]:
@@ -165,8 +173,8 @@ class IndexedSource:
     def _passage_starts(self) -> list[int]:
         starts, size = [0], 0
         for at, ((start, end), (following, _)) in enumerate(pairwise(self._spans), 1):
-            size += count_tokens(self.source.text[start:end])
-            if size >= (_HEADING_TOKENS if "\n" in self.source.text[end:following] else _PASSAGE_TOKENS):
+            size += count_tokens(self.original.text[start:end])
+            if size >= (_HEADING_TOKENS if "\n" in self.original.text[end:following] else _PASSAGE_TOKENS):
                 starts.append(at)
                 size = 0
         return [*starts, len(self._spans)] if self._spans else starts
@@ -184,10 +192,21 @@ class IndexedSource:
             return Evidence(self.number, first.text, first.text)
         starts = self._passage_starts
         passage = self._text(starts[self.passage_of(first)], starts[self.passage_of(last) + 1] - 1)
-        return Evidence(self.number, self._text(first.at, last.at), passage)
+        return Evidence(self.number, self._text(first.at, last.at), passage, self.location_of(first))
+
+    def line_number(self, line: SourceSentence) -> int:
+        """Which line of the source's text holds it, from 0."""
+        return bisect_right(self._line_starts, self._spans[line.at][0]) - 1
+
+    def location_of(self, line: SourceSentence) -> str:
+        return self.original.location_of(self.line_number(line)) if self.original.locations else ""
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.original.text))]
 
     def _text(self, first: int, last: int) -> str:
-        return self.source.text[self._spans[first][0] : self._spans[last][1]]
+        return self.original.text[self._spans[first][0] : self._spans[last][1]]
 
 
 def _chunks(text: str, start: int, end: int) -> list[Span]:

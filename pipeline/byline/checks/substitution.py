@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from operator import ne
 
-from byline.checks.sentence import Finding, Sentence
+from byline.checks.findings import Finding
+from byline.checks.sentence import Sentence
 from byline.text.folding import squeeze
 from byline.text.scripts import count_wide
 
@@ -33,4 +34,9 @@ def swapped(
     theirs = line.text[match.start(1) : match.end(1)]
     if not differs(text[start:end], match[1]):
         return None
-    return Finding(f'It says "{sentence.words[start:end]}" where [{line.page.number}] has "{theirs}".')
+    values: dict[str, str | int] = {
+        "said": sentence.words[start:end],
+        "source": line.source.number,
+        "theirs": theirs,
+    }
+    return Finding("word_replaced", values, line=line)

@@ -18,10 +18,10 @@ _CONSTANTS = frozenset({0, 2, 3, 4, 7, 12, 24, 52, 60, 365, *(10**power for powe
 _SCALES = (1, 10**3, 10**4, 10**6, 10**8, 10**9, 10**12)
 
 
-def sourced_sums(calculations: Sequence[Calculation], pages: Iterable[IndexedSource]) -> list[Calculation]:
+def sourced_sums(calculations: Sequence[Calculation], sources: Iterable[IndexedSource]) -> list[Calculation]:
     if not calculations:
         return []
-    mentions = (mention for page in pages for text in page.texts() for mention in mentions_in(text))
+    mentions = (mention for source in sources for text in source.texts() for mention in mentions_in(text))
     known = {_digits(Decimal(reading[0])) for mention in mentions for reading in mention.readings}
     sourced = []
     for calculation in calculations:

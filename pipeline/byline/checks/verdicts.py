@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from byline.article import Claim, Evidence, Verdict
+from byline.checks.findings import Finding
 from byline.checks.judge import Ruling
+from byline.checks.reasons import reason_for
 from byline.checks.rules.citations import states_a_fact
 from byline.checks.rules.figures import figure_lines
 from byline.checks.rules.names import names_in
 from byline.checks.rules.quotations import quotation_lines
-from byline.checks.sentence import Finding, Sentence
+from byline.checks.sentence import Sentence
 from byline.checks.source_index import SourceSentence
 
 _MOST_REASONS = 3
@@ -40,8 +42,8 @@ def claim_of(
     if ruling and verdict == "supported":
         evidence = ruling.evidence
     elif verdict != "no_claim" and not sentence.is_too_long:
-        evidence = tuple(line.page.evidence(line, line) for line in best_lines(sentence))
-    own = [page.number for page in sentence.pages if sentence.cites]
+        evidence = tuple(line.source.evidence(line, line) for line in best_lines(sentence))
+    own = [page.number for page in sentence.sources if sentence.cites]
     borne = [each.source for each in evidence if verdict in ("supported", "unconfirmed")]
     end = sentence.start + len(sentence.text)
     return Claim(
@@ -51,11 +53,14 @@ def claim_of(
 
 def _needs_a_quote(sentence: Sentence) -> bool:
     """To call it no claim does not settle a doubt about a figure or a name."""
-    return sentence.has_figures or bool(sentence.pages and any(names_in(sentence)))
+    return sentence.has_figures or bool(sentence.sources and any(names_in(sentence)))
 
 
 def _verdict(sentence: Sentence, findings: Sequence[Finding], ruling: Ruling | None) -> tuple[Verdict, str]:
-    reasons = [finding.reason for finding in sorted(findings, key=lambda finding: not finding.is_hard)]
+    reasons = [
+        reason_for(finding, sentence.context.language)
+        for finding in sorted(findings, key=lambda finding: not finding.hard)
+    ]
     if ruling and ruling.verdict == "supported":
         return "supported", ""
     if ruling and ruling.verdict == "unsupported":
@@ -64,5 +69,7 @@ def _verdict(sentence: Sentence, findings: Sequence[Finding], ruling: Ruling | N
         return "no_claim", ""
     if reasons:
         return "unsupported", " ".join(reasons[:_MOST_REASONS])
-    is_claim = sentence.pages and sentence.role != "reference" and (sentence.cites or states_a_fact(sentence))
+    is_claim = (
+        sentence.sources and sentence.role != "reference" and (sentence.cites or states_a_fact(sentence))
+    )
     return "unconfirmed" if is_claim and sentence.words else "no_claim", ""

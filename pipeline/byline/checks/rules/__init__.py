@@ -1,1 +1,45 @@
-"""The rules: what code can tell of a sentence, or of a whole article, with no model."""
+"""The rules: what code can tell of a sentence, or of a whole article, with no model.
+
+A new rule is a function in this folder, a line in one of these lists, and its wording in reasons.py.
+"""
+
+from collections.abc import Callable, Iterable
+
+from byline.checks.findings import Finding
+from byline.checks.rules.article import few_sources, wrong_language, wrong_length
+from byline.checks.rules.citations import no_citation, unknown_sources
+from byline.checks.rules.contrasts import reversed_sense
+from byline.checks.rules.copying import copied_runs
+from byline.checks.rules.figures import wrong_figures
+from byline.checks.rules.links import unknown_links
+from byline.checks.rules.names import unknown_names
+from byline.checks.rules.quotations import altered_quotations
+from byline.checks.rules.wording import unrelated_wording
+from byline.checks.sentence import LONGEST_SENTENCE, MOST_FIGURES, Sentence, WholeDraft
+
+SentenceRule = Callable[[Sentence], Iterable[Finding]]
+ArticleRule = Callable[[WholeDraft], Iterable[Finding]]
+
+# For every sentence.
+FORM_RULES: tuple[SentenceRule, ...] = (unknown_sources, unknown_links, no_citation)
+# For a sentence that has sources to be compared with.
+SOURCE_RULES: tuple[SentenceRule, ...] = (
+    wrong_figures,
+    altered_quotations,
+    reversed_sense,
+    unknown_names,
+    unrelated_wording,
+)
+ARTICLE_RULES: tuple[ArticleRule, ...] = (wrong_length, wrong_language, copied_runs, few_sources)
+
+
+def sentence_findings(sentence: Sentence) -> list[Finding]:
+    if sentence.is_too_long:
+        return [Finding("too_long", {"characters": LONGEST_SENTENCE, "figures": MOST_FIGURES}, "none")]
+    has_sources = sentence.sources and sentence.role != "reference"
+    rules = FORM_RULES + (SOURCE_RULES if has_sources else ())
+    return list(dict.fromkeys(finding for rule in rules for finding in rule(sentence)))
+
+
+def article_findings(draft: WholeDraft) -> list[Finding]:
+    return [finding for rule in ARTICLE_RULES for finding in rule(draft)]

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from byline.checks.findings import Finding
 from byline.checks.rules.names import names_in
 from byline.checks.rules.quotations import quotations_in
-from byline.checks.sentence import Finding, Sentence
+from byline.checks.sentence import Sentence
 from byline.text.scripts import count_wide
 
 _SIGNPOST = re.compile(
@@ -18,10 +19,10 @@ _FEWEST_WORDS = 4
 
 
 def unknown_sources(sentence: Sentence) -> Iterator[Finding]:
-    known = {page.number for page in sentence.pages}
+    known = {source.number for source in sentence.sources}
     for number in sentence.cites:
         if number not in known:
-            yield Finding(f"There is no source [{number}].", is_hard=True)
+            yield Finding("unknown_source", {"source": number}, "none")
 
 
 def has_particulars(sentence: Sentence) -> bool:
@@ -40,5 +41,5 @@ def states_a_fact(sentence: Sentence) -> bool:
 
 
 def no_citation(sentence: Sentence) -> Iterator[Finding]:
-    if not sentence.pages and not sentence.cites and states_a_fact(sentence):
-        yield Finding("It states a fact, and its paragraph cites no source.", has_particulars(sentence))
+    if not sentence.sources and not sentence.cites and states_a_fact(sentence):
+        yield Finding("no_citation", appeal="none" if has_particulars(sentence) else "quote")

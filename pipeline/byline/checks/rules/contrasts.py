@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import product
 
 from byline.checks.context_words import CLAUSE_BREAK, context_similarity, context_words
-from byline.checks.sentence import Finding, Sentence
+from byline.checks.findings import Finding
+from byline.checks.sentence import Sentence
 from byline.checks.words import stems
 from byline.text.mentions import Mention
 from byline.text.scripts import count_wide
@@ -95,12 +96,14 @@ def reversed_sense(sentence: Sentence) -> Iterator[Finding]:
                 context_words(text, *word.span()), context_words(line.folded, *other.span())
             )
             if beside >= _SAME_SUBJECT:
-                yield Finding(f'It says "{word[0]}" where [{line.page.number}] says "{other[0]}".')
+                yield Finding(
+                    "opposite", {"said": word[0], "source": line.source.number, "theirs": other[0]}, line=line
+                )
                 return
     if (_denies(text, line.folded) or _denies(line.folded, text)) and not any(
         bool(_NEGATIVE.search(text.lower())) == bool(_NEGATIVE.search(each.lower())) for each in alike
     ):
-        yield Finding(f"It denies what [{line.page.number}] states, or states what it denies.")
+        yield Finding("negation", {"source": line.source.number}, line=line)
 
 
 def _denies(one: str, other: str) -> bool:

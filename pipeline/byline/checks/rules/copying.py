@@ -6,8 +6,9 @@ from itertools import accumulate, takewhile
 from operator import eq
 from typing import NamedTuple
 
+from byline.checks.findings import Finding
 from byline.checks.rules.quotations import QUOTED
-from byline.checks.sentence import Sentence
+from byline.checks.sentence import Sentence, WholeDraft
 from byline.checks.source_index import IndexedSource
 from byline.text.folding import squeeze
 from byline.text.scripts import UNSPACED
@@ -27,17 +28,30 @@ class Copy(NamedTuple):
     sentences: range
 
 
-def copies(sentences: Sequence[Sentence], pages: Mapping[int, IndexedSource]) -> Iterator[Copy]:
+def copied_runs(draft: WholeDraft) -> Iterator[Finding]:
+    if draft.context.is_copy:
+        return
+    positions: dict[int, list[int]] = {}
+    for copy in _copies(draft.sentences, draft.sources):
+        positions.setdefault(copy.source, []).extend(copy.sentences)
+    limit, unit = (MOST_CHARACTERS, "characters") if draft.context.language == "ja" else (MOST_WORDS, "words")
+    for source, copied in positions.items():
+        yield Finding(
+            "copied", {"limit": limit, "unit": unit, "source": source}, "none", positions=tuple(copied)
+        )
+
+
+def _copies(sentences: Sequence[Sentence], sources: Mapping[int, IndexedSource]) -> Iterator[Copy]:
     text, owners, sizes = _letters(sentences)
     blocks: dict[str, tuple[tuple[int, int], ...]] = {}
-    for number, page in pages.items():
-        for at in range(0, len(page.squeezed) - _BLOCK + 1, _BLOCK):
-            block = page.squeezed[at : at + _BLOCK]
+    for number, indexed in sources.items():
+        for at in range(0, len(indexed.squeezed) - _BLOCK + 1, _BLOCK):
+            block = indexed.squeezed[at : at + _BLOCK]
             blocks[block] = (*blocks.get(block, ())[:7], (number, at))
     at = 0
     while at <= len(text) - _BLOCK:
         for number, place in blocks.get(text[at : at + _BLOCK], ()):
-            source = pages[number].squeezed
+            source = sources[number].squeezed
             start = at - _agreeing(
                 text[max(at - _BLOCK, 0) : at][::-1], source[max(place - _BLOCK, 0) : place][::-1]
             )

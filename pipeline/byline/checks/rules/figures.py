@@ -6,9 +6,10 @@ from decimal import Decimal
 
 from byline.checks.agreement import Fit
 from byline.checks.figure_match import CERTAIN, LEAD, LIKELY, FigureMatch, traces
+from byline.checks.findings import Appeal, Finding
 from byline.checks.occurrences import Occurrence, is_page_date, places_in
 from byline.checks.rules.contrasts import clash, labels, shares_a_sense
-from byline.checks.sentence import Finding, Sentence
+from byline.checks.sentence import Sentence
 from byline.checks.source_index import SourceSentence
 from byline.checks.sums import is_calculated
 from byline.text.mentions import Date, Figure, Firmness
@@ -37,7 +38,7 @@ def figure_lines(sentence: Sentence) -> Iterator[SourceSentence]:
 def wrong_figures(sentence: Sentence) -> Iterator[Finding]:
     every = traces(sentence)
     for trace in every:
-        if is_calculated(trace.mention, sentence.setting.sums):
+        if is_calculated(trace.mention, sentence.context.sums):
             continue
         if finding := (_misplaced if _is_held(trace) else _missing)(trace, every):
             yield finding
@@ -56,25 +57,36 @@ def _missing(trace: FigureMatch, every: list[FigureMatch]) -> Finding | None:
     rival, reading = trace.rival(every), mention.readings[0]
     if not rival and mention.firmness is Firmness.LOOSE and reading in _COUNTED_AT_A_GLANCE:
         return None
-    reason = f'"{sentence.shown(mention)}" is not in {sentence.marks}'
-    reason += f'; [{rival.line.page.number}] has "{_shown(rival)}".' if rival else "."
     is_figure = isinstance(reading, Figure)
     is_sure = mention.firmness is Firmness.FIRM or bool(rival and is_figure)
-    return Finding(reason, is_hard=is_sure and not _has_excuse(trace, rival))
+    appeal: Appeal = "working" if is_sure and not _has_excuse(trace, rival) else "quote"
+    if rival:
+        return _finding("figure_differs", trace, rival, appeal)
+    return Finding(
+        "figure_not_found", {"said": sentence.shown(mention), "marks": sentence.marks}, appeal, mention
+    )
+
+
+def _finding(
+    rule: str, trace: FigureMatch, place: Occurrence, appeal: Appeal = "quote", **words: str
+) -> Finding:
+    sentence, mention = trace.sentence, trace.mention
+    values = {"said": sentence.shown(mention), "marks": sentence.marks, "theirs": _shown(place), **words}
+    return Finding(rule, {**values, "source": place.line.source.number}, appeal, mention, place.line)
 
 
 def _has_excuse(trace: FigureMatch, rival: Occurrence | None) -> bool:
     """Reasons why a reader might find it in the source, where the rules cannot."""
     sentence, readings = trace.sentence, trace.mention.readings
-    if any(page.language not in ("en", "ja") for page in sentence.foreign):
+    if any(source.language not in ("en", "ja") for source in sentence.foreign):
         return True
     if rival:
         return False
-    if readings[0] in (*sentence.setting.topic_figures, Date(sentence.setting.today.year)):
+    if readings[0] in (*sentence.context.topic_figures, Date(sentence.context.today.year)):
         return True
     if _may_be_worked_out(readings[0], sentence):
         return True
-    undated = (line for line in sentence.near[:2] if not line.page.source.published)
+    undated = (line for line in sentence.near[:2] if not line.source.published)
     held = (mention.readings[0] for line in undated for mention in line.mentions)
     own = readings[0]
     return isinstance(own, Date) and any(isinstance(each, Date) and _may_be(each, own) for each in held)
@@ -99,33 +111,33 @@ def _misplaced(trace: FigureMatch, every: list[FigureMatch]) -> Finding | None:
     shown, places = sentence.shown(mention), trace.places
     is_idiom = mention.firmness is Firmness.IDIOM
     if places and not is_idiom:
-        best, number = places[0], places[0].line.page.number
+        best = places[0]
         if best.fit is Fit.DOUBTFUL:
-            return Finding(f'[{number}] has "{_shown(best)}", which may not mean "{shown}".')
+            return _finding("figure_unit", trace, best)
         if isinstance(mention.readings[0], Figure) and (own := labels(sentence.folded, mention)):
             likely = [place for place in places if trace.score(place) >= trace.best - LIKELY]
             theirs = [labels(place.line.folded, place.mention) for place in likely]
             clashes = [clash(own, each) for each in theirs]
             if all(clashes) and clashes[0]:
-                return Finding(
-                    f'In [{number}], "{shown}" goes with "{clashes[0][1]}", not "{clashes[0][0]}".'
+                return _finding(
+                    "figure_label", trace, best, figure=shown, said=clashes[0][0], theirs=clashes[0][1]
                 )
             if "toll" in own and "toll" in theirs[0] and not clashes[0] and trace.best >= LEAD:
                 return None
     if (rival := trace.rival(every)) and (not is_idiom or trace.score(rival) >= CERTAIN):
-        return Finding(f'It says "{shown}" where [{rival.line.page.number}] has "{_shown(rival)}".')
+        return _finding("figure_misplaced", trace, rival)
     if places and mention.firmness is Firmness.FIRM and not any(_is_on_subject(p, sentence) for p in places):
-        return Finding(f'[{places[0].line.page.number}] has "{shown}" only beside another subject.')
+        return _finding("figure_off_subject", trace, places[0])
     return None
 
 
 def _is_on_subject(place: Occurrence, sentence: Sentence) -> bool:
-    if place.line.page in sentence.foreign or isinstance(place.mention.readings[0], Date):
+    if place.line.source in sentence.foreign or isinstance(place.mention.readings[0], Date):
         return True
     if shares_a_sense(sentence.folded, place.line.folded):
         return True
     subject = {stem for stem in sentence.stems if not stem[0].isdigit()}
-    return len(subject) < 5 or any(subject & line.stems for line in place.line.page.around(place.line))
+    return len(subject) < 5 or any(subject & line.stems for line in place.line.source.around(place.line))
 
 
 def _shown(place: Occurrence) -> str:

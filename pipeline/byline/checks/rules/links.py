@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from byline.checks.sentence import Finding, Sentence
+from byline.checks.findings import Finding
+from byline.checks.sentence import Sentence
 
 URL = re.compile(r"(?i)(?:https?://|(?<![a-z0-9.])www\.)(?:[!#-'*-;=?-Z_a-z~]|\([!-'*-~]{0,80}\))+")
 
@@ -23,8 +24,8 @@ def unknown_links(sentence: Sentence) -> Iterator[Finding]:
         # Where a path goes on in Japanese, there is no telling where it ends.
         goes_on = sentence.text[link.end() : link.end() + 1].isalpha()
         rest = url_key(sentence.text[link.start() :])
-        known = sentence.setting.urls
+        known = sentence.context.urls
         if wanted not in known and not (
             goes_on and any(rest.startswith(u) and u.startswith(wanted) for u in known)
         ):
-            yield Finding(f"The link {url} comes from no source.", is_hard=True)
+            yield Finding("unknown_link", {"url": url}, "none")

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from byline.checks.sentence import Finding, Sentence
+from byline.checks.findings import Finding
+from byline.checks.sentence import Sentence
 from byline.checks.source_index import IndexedSource
 from byline.checks.substitution import swapped
 from byline.checks.words import LETTER, stem, stems
@@ -75,8 +76,8 @@ def _parts(name: str) -> list[str]:
 
 
 def unknown_names(sentence: Sentence) -> Iterator[Finding]:
-    text, topic = sentence.folded, fold(sentence.setting.topic)
-    if any(page.language != "en" for page in sentence.foreign):
+    text, topic = sentence.folded, fold(sentence.context.topic)
+    if any(source.language != "en" for source in sentence.foreign):
         return  # It may be there in another script.
     names = [(start, end) for start, end in names_in(sentence) if text[start:end] not in topic]
     for start, end in names:
@@ -90,11 +91,11 @@ def unknown_names(sentence: Sentence) -> Iterator[Finding]:
         else:
             is_wrong = not _has_latin(name, sentence) and _matters(start, end, sentence)
         if is_wrong:
-            yield Finding(f'The name "{sentence.words[start:end]}" is not in {sentence.marks}.')
+            yield Finding("name_not_found", {"said": sentence.words[start:end], "marks": sentence.marks})
     # Most katakana words and first words are no names, so they count only in a name's place.
     for word in (*filter(None, [_LATIN.match(text)]), *_KATAKANA.finditer(text)):
         is_new = _parts(word[0]) and not any(
-            stems(word[0]) <= page.vocabulary.keys() for page in sentence.pages
+            stems(word[0]) <= source.vocabulary.keys() for source in sentence.sources
         )
         is_told = word[0] in topic or any(start <= word.start() < end for start, end in names)
         if is_new and not is_told and (finding := swapped(sentence, *word.span(), _is_another_name)):
@@ -118,7 +119,7 @@ def _has_japanese(name: str, sentence: Sentence) -> bool:
     pieces = [name.rstrip("県市").removeprefix("同"), *name.split("・")[1:]]
     if len(name) > 3:  # The 太田球団 of 太田球団社長 is a surname and half a title.
         pieces.append(f"{name[:2]} {name[2:]}")
-    return any(stems(piece) <= page.vocabulary.keys() for piece in pieces for page in sentence.pages)
+    return any(stems(piece) <= source.vocabulary.keys() for piece in pieces for source in sentence.sources)
 
 
 def _is_particular(name: str, sentence: Sentence) -> bool:
@@ -128,28 +129,28 @@ def _is_particular(name: str, sentence: Sentence) -> bool:
 
 
 def _has_latin(name: str, sentence: Sentence) -> bool:
-    parts, pages = _parts(name), sentence.pages
-    unknown = [part for part in parts if not any(_has_word(page, part) for page in pages)]
+    parts, sources = _parts(name), sentence.sources
+    unknown = [part for part in parts if not any(_has_word(source, part) for source in sources)]
     initials = "".join(part[0] for part in parts).lower()
-    if not unknown or (len(parts) > 1 and any(initials in page.vocabulary for page in pages)):
+    if not unknown or (len(parts) > 1 and any(initials in source.vocabulary for source in sources)):
         return True
     return len(unknown) < len(parts) and not (
         len(parts) == 2 and _is_someone_else(parts, unknown[0], sentence)
     )
 
 
-def _has_word(page: IndexedSource, word: str) -> bool:
+def _has_word(source: IndexedSource, word: str) -> bool:
     root = stem(word.lower())
-    if root in page.vocabulary:
+    if root in source.vocabulary:
         return True
     if word.isupper() and word.isalpha():  # WHO for World Health Organization.
         spelled = r"(?:\.|[a-z]+[ -](?:(?:of|and|for|the) )*)".join(word)
-        if re.search(spelled, page.source.text):
+        if re.search(spelled, source.original.text):
             return True
     # Japan for Japanese, or G7 for G-7.
     return (
         len(root) > 1
-        and squeeze(root[: max(5, len(root) - 2)]) in page.squeezed
+        and squeeze(root[: max(5, len(root) - 2)]) in source.squeezed
         and (len(root) > 4 or not root.isalpha())
     )
 
@@ -178,7 +179,7 @@ def _matters(start: int, end: int, sentence: Sentence) -> bool:
     if count_wide(text):  # Japanese has SNS and IT for common nouns.
         is_acronym = name.isupper() and name.isalpha()
         return not is_acronym or bool(swapped(sentence, start, end))
-    if sentence.coverage < _WELL_BORNE_OUT or _SPEAKS.match(text, end):
+    if sentence.word_overlap < _WELL_BORNE_OUT or _SPEAKS.match(text, end):
         return True
     if len(_parts(name)) > 1 or _PREPOSITION.search(text, max(start - 6, 0), start):
         return True

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from byline.checks.sentence import Finding, Sentence
+from byline.checks.findings import Finding
+from byline.checks.sentence import Sentence
 from byline.checks.source_index import SourceSentence
 from byline.checks.substitution import swapped
 from byline.checks.words import stems
@@ -72,7 +73,12 @@ def quotations_in(sentence: Sentence) -> list[str]:
 
 
 def quotation_lines(sentence: Sentence) -> list[SourceSentence]:
-    return [line for words in quotations_in(sentence) for page in sentence.pages for line in page.find(words)]
+    return [
+        line
+        for words in quotations_in(sentence)
+        for source in sentence.sources
+        for line in source.find(words)
+    ]
 
 
 def altered_quotations(sentence: Sentence) -> Iterator[Finding]:
@@ -84,13 +90,13 @@ def altered_quotations(sentence: Sentence) -> Iterator[Finding]:
             continue
         shown = words if len(words) <= 80 else f"{words[:79]}…"
         if is_speech and sentence.foreign:
-            yield Finding(f'The quotation "{shown}" may be a translation, which rules cannot compare.')
+            yield Finding("quotation_translated", {"said": shown})
         elif is_speech:
-            yield Finding(f'The quotation "{shown}" is not in {sentence.marks} word for word.', is_hard=True)
+            yield Finding("quotation_altered", {"said": shown, "marks": sentence.marks}, "none")
         elif finding := swapped(sentence, start, end):
             yield finding
         elif not sentence.foreign and sentence.role != "heading" and _is_wrong_term(inside, sentence):
-            yield Finding(f'"{shown}" is not in {sentence.marks}.')
+            yield Finding("term_not_found", {"said": shown, "marks": sentence.marks})
 
 
 def _is_wrong_term(inside: str, sentence: Sentence) -> bool:
@@ -102,15 +108,15 @@ def _is_wrong_term(inside: str, sentence: Sentence) -> bool:
 
 def _is_held(inside: str, sentence: Sentence) -> bool:
     """Whole, or in order around what an ellipsis left out and what brackets put in."""
-    whole, near = squeeze(inside), (*sentence.near[:1], *(page.title for page in sentence.pages))
+    whole, near = squeeze(inside), (*sentence.near[:1], *(source.title for source in sentence.sources))
     if any(whole in squeeze(line.text) for line in near):
         return True
-    for page in sentence.pages:
-        if whole in page.squeezed:
+    for source in sentence.sources:
+        if whole in source.squeezed:
             return True
         at = 0
         for piece in map(squeeze, _OMISSION.split(inside)):
-            if (at := page.squeezed.find(piece, at)) < 0:
+            if (at := source.squeezed.find(piece, at)) < 0:
                 break
             at += len(piece)
         else:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from byline.checks.findings import Finding
 from byline.checks.rules.citations import states_a_fact
 from byline.checks.rules.quotations import quotations_in
-from byline.checks.sentence import Finding, Sentence
+from byline.checks.sentence import Sentence
 from byline.text.mentions import Figure, Firmness
 from byline.text.scripts import count_wide
 
@@ -17,15 +18,13 @@ def unrelated_wording(sentence: Sentence) -> Iterator[Finding]:
     if sentence.role == "heading" or not states_a_fact(sentence):
         return
     if sentence.foreign:
-        if not sentence.has_figures and sentence.coverage < _ENGLISH[1]:
-            yield Finding(
-                f"[{sentence.foreign[0].number}] is in another language, which rules cannot compare."
-            )
+        if not sentence.has_figures and sentence.word_overlap < _ENGLISH[1]:
+            yield Finding("other_language", {"source": sentence.foreign[0].number})
         return
     firm = (mention.readings[0] for mention in sentence.mentions if mention.firmness is Firmness.FIRM)
     if any(isinstance(reading, Figure) for reading in firm) or quotations_in(sentence):
         return  # A figure or a quotation ties it to a line of the source, and is checked there.
     fewest, least = _JAPANESE if count_wide(sentence.words) else _ENGLISH
-    least *= min(sum(len(page.vocabulary) for page in sentence.pages) / _LONG, 1)
-    if sum(not word[0].isdigit() for word in sentence.stems) >= fewest and sentence.coverage < least:
-        yield Finding(f"Little of its wording is in {sentence.marks}.")
+    least *= min(sum(len(source.vocabulary) for source in sentence.sources) / _LONG, 1)
+    if sum(not word[0].isdigit() for word in sentence.stems) >= fewest and sentence.word_overlap < least:
+        yield Finding("unrelated", {"marks": sentence.marks})
