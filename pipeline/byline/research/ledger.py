@@ -1,6 +1,6 @@
 """The ledger: code gives each source its number, so a model cannot invent one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from byline.draft import Calculation
@@ -9,18 +9,23 @@ from byline.text.passages import best_passages, passages
 
 
 class Ledger:
-    """`addresses` holds those that the user gave or a tool has shown. No other is ever opened."""
+    """`addresses` holds those that the user gave or a tool has shown. No other is ever opened.
+
+    `shown` holds the passages that the writer has seen, by source number, in this and earlier versions.
+    """
 
     def __init__(
         self,
         sources: Iterable[Source] = (),
         calculations: Iterable[Calculation] = (),
         addresses: Iterable[str] = (),
+        shown: Mapping[int, Sequence[str]] | None = None,
     ) -> None:
         self.sources = dict(enumerate(sources, 1))
         self.calculations = list(calculations)
         self.addresses = set(addresses)
-        self._shown: set[tuple[int, str]] = set()
+        self.shown = {number: tuple(texts) for number, texts in (shown or {}).items()}
+        self._in_conversation: set[tuple[int, str]] = set()
 
     def enter(self, source: Source) -> int:
         """One address keeps one number. What more it brings, such as another excerpt, is added."""
@@ -39,10 +44,15 @@ class Ledger:
         """The best passages of these sources that the model has not yet been given."""
         unseen = {
             number: [
-                text for text in passages(self.sources[number].text) if (number, text) not in self._shown
+                text
+                for text in passages(self.sources[number].text)
+                if (number, text) not in self._in_conversation
             ]
             for number in numbers
         }
         chosen = dict(zip(unseen, best_passages(list(unseen.values()), query, budget), strict=True))
-        self._shown.update((number, text) for number, texts in chosen.items() for text in texts)
+        for number, texts in chosen.items():
+            self._in_conversation.update((number, text) for text in texts)
+            if texts:
+                self.shown[number] = tuple(dict.fromkeys([*self.shown.get(number, ()), *texts]))
         return chosen
