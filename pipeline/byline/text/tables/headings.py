@@ -1,0 +1,76 @@
+"""Telling the rows that head a table's columns from the rows that fill them."""
+
+import re
+from collections.abc import Sequence
+
+from byline.text.tables.notation import PERIOD, folded, is_figure, is_unit, is_year
+
+Grid = Sequence[Sequence[str]]
+
+MOST_LEVELS = 6
+
+
+def has_figures(row: Sequence[str]) -> bool:
+    """A row of years has none, unless its label makes data of them, as "Founded" does."""
+    figures = [cell for cell in row[1:] if cell and is_figure(cell)]
+    if not figures or not all(map(is_year, figures)):
+        return bool(figures)
+    years = sorted({int(folded(cell)[:4]) for cell in figures})
+    in_sequence = len(years) > 1 and years[-1] - years[0] == len(years) - 1
+    return not (in_sequence or _is_corner(row[0]))
+
+
+def _is_corner(cell: str) -> bool:
+    return not cell or is_unit(cell) or bool(PERIOD.search(folded(cell)))
+
+
+def count_heading_rows(rows: Grid) -> int:
+    """Only a table of figures shows by itself where its headings end."""
+    first = next((at for at, row in enumerate(rows[: 4 * MOST_LEVELS]) if has_figures(row)), 0)
+    count = 0
+    above: Sequence[str] = ()
+    for at, row in enumerate(rows[: min(first, MOST_LEVELS)]):
+        if not any(row[1:]):
+            count = at + 1 if row and is_unit(row[0]) else count
+        elif not above or _continues(above, row):
+            count, above = at + 1, row
+        else:
+            break
+    return count
+
+
+def _continues(above: Sequence[str], row: Sequence[str]) -> bool:
+    spans = len(set(filter(None, above[1:]))) < len(above) - 1
+    return spans or not row[0] or row[0] == above[0] or all(map(_is_corner, row[1:]))
+
+
+def is_new_heading(row: Sequence[str]) -> bool:
+    """Whether a row amid the figures heads those below it, as a second year's does."""
+    cells = [cell for cell in row[1:] if cell]
+    return bool(cells) and _is_corner(row[0]) and not has_figures(row) and all(map(_is_corner, cells))
+
+
+def spread(upper: Sequence[str], lower: Sequence[str]) -> list[str] | None:
+    """`upper` over the columns of `lower`, where it is plain which of them each heading spans."""
+    if not upper or len(lower) % len(upper):
+        return None
+    span = len(lower) // len(upper)
+    shapes = [re.sub(r"\d+", "0", heading) for heading in lower]
+    if len(upper) == 1 or span == 1 or (all(shapes) and shapes == shapes[:span] * len(upper)):
+        return [heading for heading in upper for _ in range(span)]
+    return None
+
+
+def column_headings(levels: Grid, width: int) -> tuple[tuple[str, ...], ...]:
+    """Each column's headings. Plain text has no spans, so a heading of several columns stands in only one."""
+    filled: list[Sequence[str]] = []
+    for at, level in enumerate(levels):
+        named = [cell for cell in level[1:] if cell]
+        lower = next((row[1:] for row in levels[at + 1 :] if all(row[1:])), None)
+        if len(named) == 1 and _is_corner(named[0]) and not is_year(named[0]) and lower:
+            filled.append([level[0], *named * (width - 1)])
+        elif len(named) > 1 and lower and len(set(lower)) < len(lower) and (spanned := spread(named, lower)):
+            filled.append([level[0], *spanned])
+        else:
+            filled.append(level)
+    return tuple(tuple(dict.fromkeys(row[at] for row in filled if row[at])) for at in range(width))

@@ -1,0 +1,225 @@
+"""Tables, as readers write them and as they are found in any text."""
+
+import random
+from decimal import Decimal
+
+import pytest
+
+from byline.text.paragraphs import tidy
+from byline.text.tables import TableTooLarge, table_lines, tables_in
+
+TANSHIN = """(百万円未満切捨て)
+（１）経営成績(累計) (％表示は、対前年同四半期増減率)
+売上高 営業利益
+百万円 ％ 百万円 ％
+2026年６月期 2,618 12.7 △64 －
+2025年６月期 2,323 △4.1 ▲152 －
+（２）財政状態
+総資産 純資産 自己資本比率
+百万円 百万円 ％
+2026年６月期 3,410 392 11.5"""
+
+
+def cell(text, printed):
+    (found,) = [cell for table in tables_in(text) for cell in table.cells if cell.text == printed]
+    return found
+
+
+def amount(text, printed):
+    found = cell(text, printed)
+    return found.value * found.scale
+
+
+def test_a_filings_layout_cells_are_folded_into_their_figures():
+    grid = [
+        ["", "", "", "", "", "", "", "", ""],
+        ["", "", "Year ended", "Year ended", "Year ended", "Year ended", "Year ended", "Year ended", ""],
+        ["", "", "2031", "2031", "", "", "2030", "2030", ""],
+        ["Sales", "Sales", "$", "900", "", "", "$", "900", ""],
+        ["", "Net loss", "(12", "(12", ")", "", "(7", "(7", ")"],
+    ]
+    assert table_lines(grid, caption="Income") == [
+        "Income",
+        "| | Year ended | Year ended |",
+        "| | 2031 | 2030 |",
+        "|---|---|---|",
+        "| Sales | $900 | $900 |",
+        "| Net loss | (12) | (7) |",
+    ]
+
+
+def test_columns_that_only_take_turns_stay_apart():
+    grid = [["Item", "Debit", "Credit"], ["Rent", "40", ""], ["Fees", "", "55"]]
+    assert cell("\n".join(table_lines(grid)), "55").headings == ("Credit",)
+
+
+def test_a_table_used_for_layout_is_plain_lines():
+    assert table_lines([["", "Orvale Port"], ["", ""], ["Press office", "Press office"]]) == [
+        "Orvale Port",
+        "Press office",
+    ]
+
+
+def test_a_cell_knows_its_headings_label_group_and_line():
+    text = """Harlow Mills (in thousands)
+| | Quarter | Quarter | Year | Year |
+| | 2031 | 2030 | 2031 | 2030 |
+|---|---|---|---|---|
+| Expenses: | | | | |
+| Selling | 1 | 2 | (3,000) | 4 |
+| Total expenses | 5 | 6 | 7 | 8 |
+| Tax | 9 | 10 | 11 | 12 |"""
+    found = cell(text, "(3,000)")
+    assert (found.headings, found.label, found.group) == (("Year", "2031"), "Selling", "Expenses:")
+    assert (found.value, found.scale, found.line, found.column) == (-3000, 1000, 5, 3)
+    assert cell(text, "9").group == ""
+    assert tables_in(text)[0].caption == "Harlow Mills (in thousands)"
+
+
+@pytest.mark.parametrize(
+    ("above", "corner", "scale"),
+    [
+        ("(In Millions)", "", 10**6),
+        ("(IN THOUSANDS, EXCEPT PER SHARE DATA)", "", 10**3),
+        ("($000s)", "", 10**3),
+        ("(000s omitted)", "", 10**3),
+        ("Millions of yen", "", 10**6),
+        ("Sales were as follows (dollars in billions):", "", 10**9),
+        ("単位：百万円", "", 10**6),
+        ("（単位：千円）", "", 10**3),
+        ("Income", "£m", 10**6),
+        ("Income", "US$’000", 10**3),
+        ("Income", "EUR million", 10**6),
+        ("Income", "€bn", 10**9),
+        ("It paid $5 million for the mill.", "", 1),
+        ("It invested in millions of trees.", "", 1),
+        ("Millions of people use it.", "", 1),
+        ("同社は3百万円を投じた。", "", 1),
+    ],
+)
+def test_scale_however_it_is_written(above, corner, scale):
+    assert cell(f"{above}\n| {corner} | 2031 | 2030 |\n| Profit | 52 | 55 |", "52").scale == scale
+
+
+def test_the_nearest_unit_wins():
+    text = """(in thousands, except per share data)
+| | 2031 | Change |
+| | | % |
+| Sales | 500 | 4.1 |
+| Earnings per share | 0.88 | (2.0) |
+| Debt (in millions) | 7 | 3 |
+| Number of stores | 445 | 1 |"""
+    assert [amount(text, each) for each in ("500", "4.1", "0.88", "(2.0)", "7")] == [
+        500_000,
+        Decimal("4.1"),
+        Decimal("0.88"),
+        -2,
+        7_000_000,
+    ]
+    assert cell(text, "500").scale_is_certain
+    assert not cell(text, "445").scale_is_certain
+
+
+def test_the_first_page_of_a_japanese_earnings_report():
+    assert (cell(TANSHIN, "△64").headings, amount(TANSHIN, "△64")) == (("営業利益", "百万円"), -64_000_000)
+    assert amount(TANSHIN, "▲152") == -152_000_000
+    assert (cell(TANSHIN, "12.7").headings[0], cell(TANSHIN, "12.7").unit) == ("売上高", "%")
+    assert (cell(TANSHIN, "11.5").headings[0], cell(TANSHIN, "11.5").label) == (
+        "自己資本比率",
+        "2026年６月期",
+    )
+
+
+def test_brackets_are_a_part_of_the_whole_where_triangles_are_minus():
+    text = "| | 当期 |\n| 利益 | △5 |\n| 臨時従業員 | (120) |"
+    assert cell(text, "(120)").value == 120
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Port | 2031 | 2030\nCargo calls | 420 | 390\nFerries | 12 | 14",
+        "| 2031 | 2030\nCargo calls | 420 | 390\nFerries | 12 | 14",
+        "| | | | | | |\n| | 2031 | | 2030 |\n| Cargo calls | $ | 420 | | $ | 390 | |\n| Tugs | 12 | | 14 |",
+        "Port\t2031\t2030\nCargo calls\t420\t390",
+        "               2031    2030\n-------------------\nCargo calls     420     390\nFerries   12   14",
+        "2031 2030\nCargo calls 420 390\nFerries 12 14",
+    ],
+)
+def test_tables_that_no_reader_of_today_wrote(text):
+    assert (cell(text, "390" if "$" not in text else "$390").headings) == ("2030",)
+    assert tables_in(text)[0].rows[0].label == "Cargo calls"
+
+
+def test_a_row_that_lost_a_blank_cell_is_given_no_column():
+    text = "2022 2023 2024\nFerries 10 11 12\nCargo calls 420 430\nTugs 1 2 3"
+    assert cell(text, "420").headings == ()
+    assert cell(text, "11").headings == ("2023",)
+
+
+def test_headings_amid_the_rows_take_over():
+    text = """| | At May 2031 | At May 2031 |
+| | Cost | Value |
+| Bonds | 1 | 2 |
+| | At May 2030 | At May 2030 |
+| Bonds | 3 | 4 |"""
+    assert set(cell(text, "4").headings) == {"At May 2030", "Value"}
+
+
+def test_two_tables_with_nothing_between_them_stay_two():
+    first, second = [["", "2031"], ["Sales", "5"]], [["Port", "Ships", "Tugs"], ["Orvale", "7", "8"]]
+    text = "\n".join(table_lines(first) + table_lines(second))
+    assert (cell(text, "5").headings, cell(text, "8").headings) == (("2031",), ("Tugs",))
+
+
+def test_prose_has_no_tables():
+    text = "Home | News\nThe port opened in 1998\nIt has berths 1 2\nChapter 3\nChapter 4\n売上は12％"
+    assert tables_in(text) == []
+
+
+def test_a_table_past_the_limit_is_refused():
+    with pytest.raises(TableTooLarge, match="1,000,000 cells"):
+        table_lines([["x"] * 1001, *[["y"]] * 1000])
+
+
+def test_whatever_is_written_is_found_again_in_its_place():
+    chance = random.Random(11)
+    for _ in range(100):
+        names = [f"Dock {letter}|" for letter in "ABCDE"[: chance.randint(1, 5)]]
+        values = iter(chance.sample(range(3000, 9000), 40))
+        rows = [[f"Line {label}", *(f"{next(values):,}" for _ in names)] for label in "uvwxyz"]
+        for row in rows[1:]:
+            row[chance.randint(1, len(names))] = ""
+        (table,) = tables_in(tidy("\n".join(table_lines([["", *names], *rows], heading_rows=1))))
+        expected = {
+            (row[0], name): text for row in rows for name, text in zip(names, row[1:], strict=True) if text
+        }
+        assert {(each.label, *each.headings): each.text for each in table.cells} == expected
+
+
+def test_no_text_breaks_the_finder():
+    chance = random.Random(12)
+    pieces = [
+        "|",
+        " | ",
+        "\n",
+        "\n",
+        "\t",
+        " ",
+        "  ",
+        "---",
+        "$",
+        "(",
+        ")",
+        "12",
+        "2031",
+        "△3",
+        "Sales",
+        "百万円",
+        "%",
+    ]
+    for _ in range(1500):
+        text = "".join(chance.choices(pieces, k=chance.randint(1, 40)))
+        for table in tables_in(text):
+            assert all(each.line in table.lines for each in table.cells)
+        table_lines([line.split("|") for line in text.splitlines()], heading_rows=chance.randint(0, 2))
