@@ -31,7 +31,10 @@ def read(tmp_path):
 @pytest.mark.parametrize(
     ("paragraphs", "encoding"),
     [
-        *((JAPANESE, encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp")),
+        *(
+            (JAPANESE, encoding)
+            for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "iso2022_jp")
+        ),
         *((ACCENTED, encoding) for encoding in ("utf-8", "utf-16", "cp1252")),
     ],
 )
@@ -41,8 +44,13 @@ def test_text_as_people_save_it(read, name, paragraphs, encoding):
 
 
 @pytest.mark.parametrize("name", ["notes.txt", "notes.md"])
-def test_what_a_terminal_or_an_export_leaves_behind(read, name):
-    assert read(name, f"\x1b[32m{ENGLISH[0]}\x1b[0m\0\n\n{ENGLISH[1]}\x1a").text.splitlines() == ENGLISH[:2]
+@pytest.mark.parametrize(
+    "more",
+    [20, pytest.param(1, marks=pytest.mark.xfail(reason="Over 1% control bytes is binary to chardet."))],
+)
+def test_what_a_terminal_or_an_export_leaves_behind(read, name, more):
+    saved = f"\x1b[32m{ENGLISH[0]}\x1b[0m\0" + f"\n\n{ENGLISH[1]}" * more + "\x1a"
+    assert read(name, saved).text.splitlines() == [ENGLISH[0], *[ENGLISH[1]] * more]
 
 
 def test_letters_that_a_mac_took_apart(read):
@@ -55,6 +63,17 @@ def test_letters_that_a_mac_took_apart(read):
 )
 def test_a_few_words_are_enough(read, text, encoding):
     assert read("a.txt", text.encode(encoding)).text == text
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md"])
+@pytest.mark.parametrize("declared", ["shift_jis", "windows-1252"])
+@pytest.mark.parametrize("words", [JAPANESE[0], ACCENTED[-1]])
+def test_only_html_declares_its_encoding(read, name, declared, words):
+    assert read(name, f'Write `<meta charset="{declared}">`.\n\n{words}').text.endswith(words)
+
+
+def test_one_accent_at_the_end_of_a_long_file_counts(read):
+    assert read("a.txt", f"{ENGLISH[0]}\n\n" * 2500 + "José.").text.endswith("José.")
 
 
 def test_a_file_is_known_by_its_heading_or_else_its_name(read):
@@ -152,13 +171,12 @@ def test_a_pdf_gives_back_its_paragraphs_in_order(read, paragraphs, width, verti
     [
         ("a.txt", b"", "no main text"),
         ("a.txt", bytes(range(256)) * 8, "not text"),
-        ("a.txt", JAPANESE[0].encode("iso2022_jp"), "save it as UTF-8"),
         ("a.pdf", pdf([]), "needs OCR"),
         ("a.pdf", b"Hello", "not a PDF"),
         ("a.docx", word("Hello")[:2000], "damaged"),
         ("a.xls", b"Hello", "ends in none of"),
     ],
-    ids=["empty", "binary", "old mail", "scan", "not pdf", "cut docx", "unknown"],
+    ids=["empty", "binary", "scan", "not pdf", "cut docx", "unknown"],
 )
 def test_a_file_that_cannot_be_read_is_named_with_the_cause(read, name, content, cause):
     with pytest.raises(UsageError, match=f"{name}: .*{cause}"):

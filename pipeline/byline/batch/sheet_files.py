@@ -9,14 +9,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
 
-from charset_normalizer import from_bytes
-
 from byline.errors import UsageError
+from byline.text.decoding import NotText, decode
 
 MOST_MB = 100
 
-# Among all encodings, a few short cells can pass for Korean or Cyrillic.
-_ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]
 _UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b-\x1f\x7f\u200b\ufeff\ud800-\udfff]")
 _LINE_END = re.compile(r"\r\n?|\v")
 _SEPARATOR_LINE = re.compile(r'\A"?sep=."?\n')  # Excel obeys it, and gives it no row.
@@ -51,12 +48,10 @@ def line_of(number: int, cells: Iterable[tuple[int, str]], width: int = 0) -> Sh
 
 
 def decoded(content: bytes) -> str:
-    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=10)
-    # UTF-8 is never valid by chance, but the ranking would read "El Niño" in it as cp932.
-    match = next((each for each in matches if "utf_8" in each.could_be_from_charset), matches.best())
-    if match is None or "\0" in str(match):
-        raise UsageError("It is not text in UTF-8, UTF-16, cp932 or cp1252. Save it as CSV UTF-8.")
-    return _FENCE.sub("", _LINE_END.sub("\n", str(match)))
+    try:
+        return _FENCE.sub("", _LINE_END.sub("\n", decode(content)))
+    except NotText as error:
+        raise UsageError("It is not text, or is in a rare encoding. Save it as CSV UTF-8.") from error
 
 
 def separated(text: str, separator: str) -> Iterator[SheetRow]:

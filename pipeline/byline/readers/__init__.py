@@ -7,6 +7,7 @@ from importlib import import_module
 from types import ModuleType
 
 from byline.source import Source
+from byline.text.decoding import NotText
 from byline.text.paragraphs import source_line, tidy, visible
 
 # Modules with a `read` and a `draft`. By name, since each brings a heavy library with it.
@@ -72,5 +73,7 @@ def _parsing(kind: str) -> Iterator[None]:
         yield
     except Unreadable:
         raise
+    except NotText as error:
+        raise Unreadable(str(error)) from error
     except Exception as error:  # A parser may fail in any way at all on a damaged file.
         raise Unreadable(f"damaged, or not {kind} ({type(error).__name__})") from error
