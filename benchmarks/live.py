@@ -21,7 +21,7 @@ from typing import Any
 from byline.agent.parser import parse
 from byline.article import Verdict
 from byline.config import load_settings
-from byline.errors import FAILS_EVERY_JOB, BylineError, JobError
+from byline.errors import BylineError, JobError, error_kind
 from byline.job import Version
 from byline.jobs.lookup import find_job, version_of
 from byline.jobs.scheduling import BatchBudget
@@ -68,7 +68,7 @@ def try_brief(office: Jobs, brief: dict[str, Any], budget: float) -> Trial:
     try:
         article = office.write(brief["topic"], settings)
     except JobError as error:
-        if error.kind in FAILS_EVERY_JOB or not error.article:
+        if error_kind(error.kind).stops_batch or not error.article:
             raise
         article = error.article
     seconds, store = time.monotonic() - started, office.kit.store(settings)

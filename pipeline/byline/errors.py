@@ -2,12 +2,46 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from byline.article import Article
 
-FAILS_EVERY_JOB = ("credentials", "region", "access", "use_case", "retention", "model")
+
+@dataclass(frozen=True, kw_only=True)
+class ErrorKind:
+    """What follows from one kind of error, or from an article's problem of that kind."""
+
+    is_outside: bool = False  # The cause lies outside the job, so the calls that it has paid for stay good.
+    is_transient: bool = False  # It may be over in a minute, so the job is worth trying again unasked.
+    is_outage: bool = False  # Other jobs may meet it too. Enough of these stop a batch.
+    stops_batch: bool = False  # Every other job would meet it.
+
+
+_WRONG_SETUP = ErrorKind(is_outside=True, stops_batch=True)
+_ERROR_KINDS = {
+    "credentials": _WRONG_SETUP,
+    "region": _WRONG_SETUP,
+    "access": _WRONG_SETUP,
+    "use_case": _WRONG_SETUP,
+    "retention": _WRONG_SETUP,
+    "model": _WRONG_SETUP,
+    "usage": _WRONG_SETUP,
+    "throttled": ErrorKind(is_outside=True, is_transient=True, is_outage=True),
+    "outage": ErrorKind(is_outside=True, is_transient=True, is_outage=True),
+    "timeout": ErrorKind(is_outside=True),
+    "search": ErrorKind(is_outage=True),
+    "provider": ErrorKind(is_outage=True),
+    "judge": ErrorKind(is_outage=True),
+    "store": ErrorKind(is_outage=True),
+    "lambda": ErrorKind(is_outage=True),
+}
+
+
+def error_kind(name: str) -> ErrorKind:
+    """Any kind that is not listed, such as `refusal` or `no_source`, is the job's own."""
+    return _ERROR_KINDS.get(name, ErrorKind())
 
 
 class BylineError(Exception):
@@ -35,8 +69,18 @@ class JobError(BylineError):
 
     @property
     def is_outside(self) -> bool:
-        """Whether the cause lies outside the job, so that what it has bought is still good."""
-        return self.kind in ("throttled", "outage", "timeout") or self.kind in FAILS_EVERY_JOB
+        return error_kind(self.kind).is_outside
+
+
+class OverBudget(BylineError):
+    """An article was not started, because it might pass `--budget`."""
+
+    kind = "budget"
+
+
+def unexpected(error: Exception) -> JobError:
+    """For an exception that byline did not foresee, so that it ends one job and not the others."""
+    return JobError(f"byline met a fault of its own, {error!r}. Please report it.", "bug")
 
 
 class Halt(BaseException):

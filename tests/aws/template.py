@@ -63,7 +63,7 @@ class Template:
         return [name for name, each in SOURCE["Resources"].items() if each["Type"].endswith(f"::{ending}")]
 
     def statements(self, role):
-        return [each for policy in self[role]["Policies"] for each in policy["PolicyDocument"]["Sentence"]]
+        return [each for policy in self[role]["Policies"] for each in policy["PolicyDocument"]["Statement"]]
 
     @property
     def definition(self):

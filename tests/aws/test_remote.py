@@ -65,7 +65,7 @@ def test_a_stack_gives_the_folder_that_a_local_batch_gives(stack, cli, tmp_path)
         "REGION": REGION,
     }.items():
         policy = policy.replace(name, value)
-    allowed = grants(json.loads(policy)["Sentence"])
+    allowed = grants(json.loads(policy)["Statement"])
     assert all(any(covers(grant, call) for grant in allowed) for call in stack.calls["editor"])
 
 

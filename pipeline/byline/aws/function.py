@@ -5,17 +5,14 @@ from typing import Any, Protocol
 
 from pydantic import TypeAdapter
 
-from byline.aws import waves
-from byline.aws.invocation import Invocation
-from byline.aws.logs import log
-from byline.aws.messages import read_order
-from byline.aws.report import report
-from byline.aws.runs import BatchRun, BatchState
-from byline.aws.work import give_up, work_directly, work_in_run
+from byline.aws.batch import next_wave, open_run, report
+from byline.aws.invocation import Invocation, give_up, work_directly, work_in_run
+from byline.aws.messages import BatchRun, BatchState, read_brief
+from byline.aws.runtime import log
 from byline.errors import UsageError
 
 _JSON: TypeAdapter[Any] = TypeAdapter(Any)
-_RUN, _STANDING = TypeAdapter(BatchRun), TypeAdapter(BatchState)
+_RUN, _STATE = TypeAdapter(BatchRun), TypeAdapter(BatchState)
 
 
 class Context(Protocol):
@@ -36,16 +33,16 @@ def handler(event: object, context: Context | None = None) -> dict[str, Any]:
 def _answer(event: object, invocation: Invocation) -> object:
     match event:
         case {"step": "open", "request": request, "execution": str(execution)}:
-            return waves.open_run(invocation, request, execution)
-        case {"step": "next", "standing": standing}:
-            return waves.next_wave(invocation, _STANDING.validate_python(standing))
+            return open_run(invocation, request, execution)
+        case {"step": "next", "standing": state}:
+            return next_wave(invocation, _STATE.validate_python(state))
         case {"step": "work", "run": run, "brief": brief}:
-            return work_in_run(invocation, _RUN.validate_python(run), read_order(brief))
+            return work_in_run(invocation, _RUN.validate_python(run), read_brief(brief))
         case {"step": "give up", "run": run, "brief": brief, "error": dict(error)}:
-            return give_up(invocation, _RUN.validate_python(run), read_order(brief), error)
-        case {"step": "report", "standing": standing}:
-            return report(invocation.store, _STANDING.validate_python(standing))
+            return give_up(invocation, _RUN.validate_python(run), read_brief(brief), error)
+        case {"step": "report", "standing": state}:
+            return report(invocation.store, _STATE.validate_python(state))
         case dict():
-            brief = {key: value for key, value in event.items() if key != "name"}
-            return work_directly(invocation, read_order(brief), event.get("name"))
+            fields = {key: value for key, value in event.items() if key != "name"}
+            return work_directly(invocation, read_brief(fields), event.get("name"))
     raise UsageError('The event must be a JSON object, such as {"topic": "Tidal power", "name": "monday"}.')

@@ -1,26 +1,29 @@
-"""One invocation's work on an article: until it is done, or the time is nearly up."""
+"""One invocation's work on an article: when it is tried again, and when its result stands."""
 
 import time
 import traceback
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 
 from byline.article import Article, Problem, Usage
-from byline.aws.logs import log, log_progress, log_purchase
-from byline.aws.messages import BriefMessage
-from byline.aws.runs import JobResult
-from byline.aws.search_key import fetch_search_key
+from byline.aws.messages import BatchRun, BriefMessage, JobResult, batch_scope, load
+from byline.aws.runtime import fetch_search_key, log, log_call, log_ending, log_progress
 from byline.config import load_settings
 from byline.control import RunControl
-from byline.errors import BylineError, Halt, UsageError
+from byline.errors import BylineError, Halt, UsageError, error_kind, unexpected
 from byline.jobs.identity import job_id
 from byline.jobs.service import Jobs, Result
 from byline.render import to_bytes
-from byline.store import Busy, StoreError
+from byline.store import Busy, Store, StoreError
+from byline.store.records import encode
+from byline.writing.brief_parser import brief_for, today_in, typed_text
 from byline.writing.resources import Resources
 
 MOST_TRIES = 3
 _PUBLISHED = ("json", "md", "html")  # The last is the one linked to, and shows that all are there.
+_UNFINISHED = ("continue", "busy")
 
 
 class Invocation:
@@ -30,25 +33,25 @@ class Invocation:
         self.settings = load_settings({})
         if not self.settings.store:
             raise UsageError("Set BYLINE_STORE to s3://bucket/prefix. Lambda keeps no files of its own.")
-        # A new kit each time: a warm function would otherwise read this morning's pages from its memory.
-        self._kit = Resources()
-        self.store = self._kit.store(self.settings)
+        # New each time: a warm function would otherwise read this morning's pages from its memory.
+        self._resources = Resources()
+        self.store = self._resources.store(self.settings)
         # A stalled call is dropped a little early, which leaves time to let go of the job.
         self._deadline = None if seconds is None else time.time() + seconds - min(10, seconds / 10)
         self._reserve = max(2, (seconds or 0) / 4)
         self.pause = max(1, round((seconds or 0) / 30))
 
-    def job_id(self, order: BriefMessage, scope: str) -> str:
-        return job_id(order.topic, order.settings(), self._kit, scope)
+    def job_id(self, brief: BriefMessage, scope: str) -> str:
+        return job_id(brief.topic, brief.settings(), self._resources, scope)
 
-    def write(self, order: BriefMessage, scope: str, today: date | None = None) -> JobResult:
+    def write(self, brief: BriefMessage, scope: str, today: date | None = None) -> JobResult:
         """Raises only a StoreError, after which nothing could be recorded."""
-        id, settings = self.job_id(order, scope), order.settings()
+        id, settings = self.job_id(brief, scope), brief.settings()
         try:
-            result = Jobs(self._kit).finished(order.topic, settings, scope)
+            result = Jobs(self._resources).finished(brief.topic, settings, scope)
             if not result:
                 fetch_search_key()
-                result = Jobs(self._kit, self._worker(id)).run(order.topic, settings, scope, today)
+                result = Jobs(self._resources, self._control(id)).run(brief.topic, settings, scope, today)
         except Halt:
             return JobResult(id=id, status="continue")
         except Busy:
@@ -56,20 +59,20 @@ class Invocation:
         except StoreError:
             raise
         except BylineError as error:
-            return failure(id, error.kind, str(error), error.article)
+            return _failure(id, error.kind, str(error), error.article)
         except Exception as error:
             log("error", job=id, trace=traceback.format_exc())
-            return failure(id, "bug", f"byline met a fault of its own, {error!r}. Please report it.")
+            return _failure(id, "bug", str(unexpected(error)))
         return self._published(result)
 
-    def _worker(self, id: str) -> RunControl:
+    def _control(self, id: str) -> RunControl:
         last = self.store.job(id)
         return RunControl(
             listener=partial(log_progress, id),
-            spent=partial(log_purchase, id),
+            spent=partial(log_call, id),
             deadline=self._deadline,
             reserve=self._reserve,
-            # This ends a job that dies in silence. One whose cause is known may have been mended since.
+            # This ends a job that dies in silence. One whose cause is known may have been fixed since.
             most_tries=None if last and last.status == "failed" else MOST_TRIES,
         )
 
@@ -93,6 +96,95 @@ class Invocation:
         )
 
 
-def failure(id: str, kind: str, message: str, article: Article | None = None) -> JobResult:
+def _failure(id: str, kind: str, message: str, article: Article | None = None) -> JobResult:
     usage = article.usage if article else Usage()
     return JobResult(id=id, status="failed", problems=(Problem(kind, message),), usage=usage)
+
+
+@dataclass(frozen=True)
+class WorkAnswer:
+    """For the state machine, which calls again after `wait` seconds unless the brief `is_settled`."""
+
+    id: str
+    status: str
+    is_settled: bool = True
+    wait: int = 0
+
+
+@dataclass(frozen=True)
+class _Failures:
+    count: int
+    last: JobResult
+
+
+def work_directly(invocation: Invocation, brief: BriefMessage, name: object) -> JobResult:
+    """A duplicate looks just like a second try, so a job that fails is given a few and no more."""
+    today = today_in(invocation.settings.timezone)
+    brief_for(brief.topic, brief.settings(), today)  # A wrong event is an error, and no job.
+    scope = batch_scope(str(today) if name is None else typed_text(name, "name"))
+    file = f"setbacks/{invocation.job_id(brief, scope)}.json"
+    failures = load(invocation.store, _Failures, file)
+    job = failures and invocation.store.job(failures.last.id)
+    if failures and failures.count >= MOST_TRIES and not (job and job.versions):
+        cause = failures.last.problems[0]
+        message = f"{cause.message} It failed {failures.count} times. To try again, give another name."
+        return replace(failures.last, topic=brief.topic, problems=(replace(cause, message=message),))
+    outcome = invocation.write(brief, scope)
+    # A fault of the stack's settings costs nothing, and must not be held against the job once fixed.
+    if outcome.status == "failed" and not error_kind(outcome.cause).stops_batch:
+        _count_failure(invocation.store, file, outcome)
+    _log(outcome)
+    return replace(outcome, topic=brief.topic)
+
+
+def work_in_run(invocation: Invocation, run: BatchRun, brief: BriefMessage) -> WorkAnswer:
+    """An outcome stands for the whole run, a failure too. The batch's next run tries that again."""
+    if settled := load(invocation.store, JobResult, run.outcome(brief.key)):
+        return WorkAnswer(settled.id, settled.status)
+    outcome = invocation.write(brief, run.scope, run.today)
+    if outcome.status in _UNFINISHED:
+        _log(outcome)
+        wait = invocation.pause if outcome.status == "busy" else 0
+        return WorkAnswer(outcome.id, outcome.status, is_settled=False, wait=wait)
+    if error_kind(outcome.cause).is_transient:
+        count = _count_failure(invocation.store, f"{run.folder}setbacks/{brief.key}.json", outcome)
+        if count < MOST_TRIES:
+            log("setback", job=outcome.id, text=outcome.problems[0].message)
+            return WorkAnswer(outcome.id, "continue", is_settled=False, wait=2 * count * invocation.pause)
+    _log(outcome)
+    if outcome.reused_from and outcome.reused_from >= run.started:
+        outcome = replace(outcome, reused_from=None)  # This run paid for it, in another invocation.
+    return _settle(invocation.store, run, brief, outcome)
+
+
+def give_up(
+    invocation: Invocation, run: BatchRun, brief: BriefMessage, error: Mapping[str, object]
+) -> WorkAnswer:
+    """Records what only Step Functions saw: that the function itself kept failing."""
+    if settled := load(invocation.store, JobResult, run.outcome(brief.key)):
+        return WorkAnswer(settled.id, settled.status)
+    cause = f"{error.get('Error')}: {str(error.get('Cause'))[:400]}"
+    message = f"The function kept failing. See its log, and run again. ({cause})"
+    outcome = _failure(invocation.job_id(brief, run.scope), "lambda", message)
+    _log(outcome)
+    return _settle(invocation.store, run, brief, outcome)
+
+
+def _settle(store: Store, run: BatchRun, brief: BriefMessage, outcome: JobResult) -> WorkAnswer:
+    store.write(run.outcome(brief.key), encode(replace(outcome, topic=brief.topic[:100])))
+    return WorkAnswer(outcome.id, outcome.status)
+
+
+def _count_failure(store: Store, file: str, outcome: JobResult) -> int:
+    earlier = load(store, _Failures, file)
+    count = earlier.count + 1 if earlier else 1
+    store.write(file, encode(_Failures(count, outcome)))
+    return count
+
+
+def _log(outcome: JobResult) -> None:
+    if outcome.reused_from or outcome.status in _UNFINISHED:
+        log("reused" if outcome.reused_from else outcome.status, job=outcome.id)
+    else:
+        cause = outcome.problems[0].message if outcome.cause else None
+        log_ending(outcome.id, outcome.status, title=outcome.title, file=outcome.file, cause=cause)

@@ -1,18 +1,29 @@
-"""A brief as it travels in JSON: a topic, and the only options that an event may set."""
+"""What travels as JSON between the client, the state machine and the function, and where it is stored.
+
+A run is one sending of briefs, by a schedule or a batch. Field names are frozen: a stack that is upgraded
+reads the messages of runs that began before.
+"""
 
 import hashlib
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any, TypeVar
 
+from byline.article import Problem, Usage
 from byline.config import checked, load_settings
 from byline.errors import UsageError
 from byline.settings import OPTIONS, Settings
+from byline.store import Store
+from byline.store.records import decode
 from byline.writing.brief_parser import typed_text
 
 BRIEF_OPTIONS = tuple(name for name, option in OPTIONS.items() if option.group == "brief")
 _LARGEST = 200_000  # Bytes. A state's input holds 256 KiB.
+T = TypeVar("T")
+
+AT_ONCE = 32  # Requests to S3.
 
 
 @dataclass(frozen=True)
@@ -37,7 +48,7 @@ class BriefMessage:
         return load_settings(self.options)
 
 
-def read_order(fields: object) -> BriefMessage:
+def read_brief(fields: object) -> BriefMessage:
     if not isinstance(fields, dict):
         raise UsageError('A brief must be a JSON object, such as {"topic": "Tidal power"}.')
     options = {name: value for name, value in fields.items() if name != "topic"}
@@ -46,11 +57,107 @@ def read_order(fields: object) -> BriefMessage:
             f"A brief cannot set {others[0]!r}. It may hold topic, {', '.join(BRIEF_OPTIONS)}. "
             "All else is set on the stack."
         )
-    order = BriefMessage(typed_text(fields.get("topic"), "topic"), checked(options))
-    if (size := len(json.dumps(order.fields))) > _LARGEST:
+    brief = BriefMessage(typed_text(fields.get("topic"), "topic"), checked(options))
+    if (size := len(json.dumps(brief.fields))) > _LARGEST:
         raise UsageError(f"A brief takes {size:,} bytes as JSON, over the limit of {_LARGEST:,}. Shorten it.")
-    return order
+    return brief
 
 
 def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True, kw_only=True)
+class JobResult:
+    """What came of a brief. `status` is an article's, or `continue` or `busy`. `file` is in the store."""
+
+    id: str
+    status: str
+    topic: str = ""
+    title: str = ""
+    file: str = ""
+    problems: tuple[Problem, ...] = ()
+    usage: Usage = field(default_factory=Usage)
+    reused_from: datetime | None = None
+
+    @property
+    def cause(self) -> str:
+        """The kind of its failure, if it is one."""
+        return self.problems[0].kind if self.status == "failed" else ""
+
+
+@dataclass(frozen=True)
+class RunFiles:
+    """The names of a run's files in the store."""
+
+    scope: str
+    run: str
+
+    @property
+    def folder(self) -> str:
+        return f"{runs_of(self.scope)}{self.run}/"
+
+    @property
+    def briefs(self) -> str:
+        return f"{self.folder}briefs.json"
+
+    @property
+    def outcomes(self) -> str:
+        return f"{self.folder}outcomes/"
+
+    @property
+    def report(self) -> str:
+        return f"{self.folder}report.json"
+
+    def outcome(self, key: str) -> str:
+        return f"{self.outcomes}{key}.json"
+
+
+@dataclass(frozen=True)
+class BatchRun(RunFiles):
+    """`today` is that of a schedule's time. A batch may take days, so each of its jobs has its own."""
+
+    started: datetime
+    today: date | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class BatchState:
+    """How far an execution has come. The state machine carries it from step to step.
+
+    The rows from `settled` to `sent` are out in the wave whose file is `wave`.
+    """
+
+    run: BatchRun
+    execution: str
+    rows: int
+    concurrency: int
+    budget: float | None
+    waves: int = 0
+    wave: str = ""
+    settled: int = 0
+    sent: int = 0
+    counts: dict[str, int] = field(default_factory=dict)
+    spent: float = 0
+    dearest: float | None = None  # The highest cost of any article so far.
+    stopped: str = ""
+    error: dict[str, str | None] | None = None  # That of a wave which Step Functions could not run.
+
+
+def batch_scope(name: str) -> str:
+    """As a local batch's, so that one whose store is the stack's bucket shares its jobs."""
+    return f"batch/{name}"
+
+
+def runs_of(scope: str) -> str:
+    return f"runs/{digest(scope)}/"
+
+
+def load(store: Store, kind: type[T], name: str) -> T | None:
+    data = store.read(name)
+    return None if data is None else decode(kind, data, f"{store.location}/{name}")
+
+
+def save_briefs(store: Store, name: str, briefs: Iterable[BriefMessage]) -> None:
+    """As a JSON array, which a Distributed Map reads."""
+    store.write(name, json.dumps([brief.fields for brief in briefs]).encode())

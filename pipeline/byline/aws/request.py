@@ -7,8 +7,7 @@ from typing import Any
 
 from pydantic import AwareDatetime, BaseModel, Field, PositiveFloat, PositiveInt, ValidationError
 
-from byline.aws.messages import BriefMessage, digest, read_order
-from byline.aws.runs import BatchRun, batch_scope
+from byline.aws.messages import BatchRun, BriefMessage, batch_scope, digest, read_brief
 from byline.errors import UsageError
 from byline.store import Store
 from byline.writing.brief_parser import brief_for, today_in
@@ -27,7 +26,7 @@ class _Input(BaseModel, extra="forbid"):
 @dataclass(frozen=True)
 class Request:
     run: BatchRun
-    orders: list[BriefMessage]
+    briefs: list[BriefMessage]
     concurrency: int | None
     budget: float | None
 
@@ -45,12 +44,12 @@ def read_request(fields: object, execution: str, store: Store, timezone: str, no
         run = BatchRun(scope, digest(given.briefs), given.time, today_in(timezone, given.time))
     else:
         run = BatchRun(batch_scope(given.name), run_of(execution), now)
-    briefs = given.briefs or json.loads(store.read(run.briefs) or b"[]")
-    if not briefs:
+    sent = given.briefs or json.loads(store.read(run.briefs) or b"[]")
+    if not sent:
         raise UsageError(f"The run has no briefs. Give, say, {_EXAMPLE}.")
     today = run.today or today_in(timezone, now)
-    orders = [_checked(number, brief, today) for number, brief in enumerate(briefs, 1)]
-    return Request(run, orders, given.concurrency, given.budget)
+    briefs = [_checked(number, each, today) for number, each in enumerate(sent, 1)]
+    return Request(run, briefs, given.concurrency, given.budget)
 
 
 def run_of(execution: str) -> str:
@@ -58,10 +57,10 @@ def run_of(execution: str) -> str:
     return digest(execution)
 
 
-def _checked(number: int, brief: object, today: date) -> BriefMessage:
+def _checked(number: int, fields: object, today: date) -> BriefMessage:
     try:
-        order = read_order(brief)
-        brief_for(order.topic, order.settings(), today)
+        brief = read_brief(fields)
+        brief_for(brief.topic, brief.settings(), today)
     except UsageError as error:
         raise UsageError(f"Brief {number}: {error}") from None
-    return order
+    return brief

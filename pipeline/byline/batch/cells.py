@@ -33,7 +33,7 @@ def read_cell(field: str, text: str, language: str, today: date) -> Value:
     if text == UNCALCULATED:
         raise UsageError("The formula has no saved result. Open the file in a spreadsheet and save it.")
     if _SPREADSHEET_ERROR.fullmatch(text):
-        raise UsageError(f"The cell holds the error {text}. Mend its formula.")
+        raise UsageError(f"The cell holds the error {text}. Fix its formula.")
     if len(text) > _LONGEST_TOPIC:
         raise UsageError(f"The cell is over the limit of {_LONGEST_TOPIC:,} characters. Shorten it.")
     folded = unicodedata.normalize("NFKC", text).lower()

@@ -1,12 +1,14 @@
-"""A sheet's rows as briefs, each with its settings and its file's name. Making it buys nothing."""
+"""A sheet's rows as briefs, each with its settings and its file's name. Making it costs nothing."""
 
+import hashlib
+import re
+import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from byline.batch.naming import file_names
 from byline.batch.sheet import Row, read_sheet
 from byline.brief import Brief
 from byline.config import load_settings
@@ -15,6 +17,8 @@ from byline.settings import Settings
 from byline.writing.brief_parser import brief_for, today_in
 
 _TOO_MANY_FOR_DDGS = 20
+_LONGEST_NAME = 120  # Bytes.
+_RESERVED_NAME = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?|index|report|review", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,7 @@ def plan_for(path: Path, options: Mapping[str, Any]) -> Plan:
 
     entries, loaded = [], {(): shared}
     faults: defaultdict[str, list[str]] = defaultdict(list)
-    for row, name in zip(sheet.rows, file_names(sheet.rows), strict=True):
+    for row, name in zip(sheet.rows, _file_names(sheet.rows), strict=True):
         key: Any = tuple(sorted(row.options.items()))
         try:
             if key not in loaded:
@@ -82,7 +86,7 @@ def plan_for(path: Path, options: Mapping[str, Any]) -> Plan:
             faults[str(error)].append(str(row.number))
     if faults:
         lines = (f"Row{'s' * (len(rows) > 1)} {', '.join(rows)}: {fault}" for fault, rows in faults.items())
-        raise UsageError("\n  ".join([f"Mend {path}, and run again:", *lines]))
+        raise UsageError("\n  ".join([f"Fix {path}, and run again:", *lines]))
     return Plan(shared.name or path.name, tuple(entries), sheet.columns, (*sheet.notes, *_warnings(entries)))
 
 
@@ -94,3 +98,22 @@ def _warnings(entries: list[PlannedRow]) -> list[str]:
         f"ddgs is a free search that blocks heavy use, and {on_ddgs:,} articles will be blocked or slowed. "
         "Use --search tavily (with TAVILY_API_KEY) or --search searxng (with BYLINE_SEARXNG_URL)."
     ]
+
+
+def _file_names(rows: Sequence[Row]) -> list[str]:
+    """Safe on any system, and unchanged when rows move: the row's id, or else a safe form with a digest."""
+    names = []
+    for row in rows:
+        name = _safe(row.id or row.topic.lower()[:50])
+        if name != row.id or _RESERVED_NAME.fullmatch(name) or not name:
+            identity = repr([row.id] if row.id else [row.topic, sorted(row.options.items())])
+            name = (
+                f"{name.replace('.', '-') or 'article'}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
+            )
+        names.append(name)
+    return names
+
+
+def _safe(text: str) -> str:
+    words = re.sub(r"[^\w.-]+|\.{2,}", "-", unicodedata.normalize("NFKC", text))
+    return words.encode()[:_LONGEST_NAME].decode(errors="ignore").strip("-.")

@@ -1,4 +1,4 @@
-"""A sheet of briefs, read whole before anything is bought."""
+"""A sheet of briefs, read whole before anything is paid for."""
 
 import unicodedata
 from collections import defaultdict
@@ -8,9 +8,8 @@ from datetime import date
 from pathlib import Path
 
 from byline.batch.cells import Value, dates_in_order, has_unit, read_cell
-from byline.batch.headers import doubt_about, field_of
 from byline.batch.sheet_files import SheetRow
-from byline.batch.sheet_table import Table, read_table
+from byline.batch.sheet_table import Table, doubt_about, field_of, read_table
 from byline.errors import UsageError
 from byline.text.languages import language_for
 from byline.text.lengths import parse_length, usual_unit
@@ -49,7 +48,7 @@ def read_sheet(path: Path, today: date) -> Sheet:
     rows = reader.without_repeats(filter(None, map(reader.row, table.lines)))
     if reader.faults:
         faults = sorted(reader.faults.items(), key=lambda fault: fault[1][0])
-        raise UsageError("\n  ".join([f"Mend {path}, and run again:", *_by_row(faults)]))
+        raise UsageError("\n  ".join([f"Fix {path}, and run again:", *_by_row(faults)]))
     if not rows:
         raise UsageError(f"{path} holds no topic. Give each a row of its own.")
     columns = tuple(reader.passed.values())

@@ -35,26 +35,26 @@ def batch(sheet: Path, stack: str | None, **options: Any) -> None:
             emit(json.dumps(entry.described, ensure_ascii=False).encode() + b"\n")
         return
 
-    from byline.batch.folder import REPORT, Folder
-    from byline.cli.batch_progress import tallying
+    from byline.batch.output import REPORT, Folder
+    from byline.cli.batch_progress import showing_progress
 
     refuse_to_replace([sheet], Path(settings.output, REPORT))
     folder = Folder(plan, settings)
     try:
-        with tallying(len(plan.entries)) as tally:
+        with showing_progress(len(plan.entries)) as progress:
             if stack:
-                from byline.aws.remote import run_on_stack
+                from byline.aws.client import run_on_stack
 
-                stopped = run_on_stack(stack, plan, settings, folder, tally)
+                stopped = run_on_stack(stack, plan, settings, folder, progress)
             else:
                 from byline.batch.runner import Runner
 
-                stopped = Runner(plan, settings, folder, tally).run()
+                stopped = Runner(plan, settings, folder, progress).run()
     finally:
         # A refusal must not turn an earlier run's report into a list of pending rows.
-        if folder.has_news or not isinstance(sys.exception(), BylineError):
+        if folder.has_changed or not isinstance(sys.exception(), BylineError):
             folder.close()
-            complain(f"{folder.summary} {dollars(tally.cost)} in this run. See {folder.index}")
+            complain(f"{folder.summary} {dollars(progress.cost)} in this run. See {folder.index}")
     if stopped:
-        complain(stopped)
+        complain(f"Stopped early. {stopped} Run the same command to go on from here.")
     sys.exit(folder.exit_status)

@@ -18,7 +18,7 @@ from byline.progress import dollars
 from byline.text.lines import one_line
 
 
-class Bar:
+class ProgressBar:
     def __init__(self, total: int, progress: Progress | None) -> None:
         self.cost: float | None = 0
         self._total, self._progress = total, progress
@@ -34,7 +34,7 @@ class Bar:
             self._written += not is_reused
             self._redraw()
             if not self._progress and not is_reused:
-                self.say(f"[{self._standing()}] {status}: {about}")
+                self.say(f"[{self._totals()}] {status}: {about}")
             elif status == "failed":
                 self.say(f"failed: {about}")
 
@@ -51,9 +51,9 @@ class Bar:
 
     def _redraw(self) -> None:
         if self._progress and self._task is not None:
-            self._progress.update(self._task, completed=self._counts.total(), description=self._standing())
+            self._progress.update(self._task, completed=self._counts.total(), description=self._totals())
 
-    def _standing(self) -> str:
+    def _totals(self) -> str:
         done, counts = self._counts.total(), self._counts
         # Reused rows take no time, and would flatter the pace.
         seconds = self._written and (time.monotonic() - self._started) / self._written * (self._total - done)
@@ -65,9 +65,9 @@ class Bar:
 
 
 @contextmanager
-def tallying(total: int) -> Iterator[Bar]:
+def showing_progress(total: int) -> Iterator[ProgressBar]:
     if not sys.stderr.isatty():
-        yield Bar(total, None)
+        yield ProgressBar(total, None)
         return
     with Progress(BarColumn(20), TextColumn("{task.description}"), console=Console(stderr=True)) as progress:
-        yield Bar(total, progress)
+        yield ProgressBar(total, progress)

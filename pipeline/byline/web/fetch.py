@@ -19,7 +19,7 @@ from byline.source import Source, site_of
 from byline.threads import spawn
 from byline.web.cache import SingleFlightCache
 from byline.web.http import AGENT, Client, PageError, body_of, redirect_of, request_url
-from byline.web.rate_limit import Hosts
+from byline.web.rate_limit import HostLimiter
 
 __all__ = ["Fetcher", "PageError"]
 
@@ -55,7 +55,7 @@ class Fetcher:
         self._seconds = seconds
         self._visits: SingleFlightCache[Source | str | PageError] = SingleFlightCache(_lifetime)
         self._robots: SingleFlightCache[str | PageError] = SingleFlightCache(_lifetime)
-        self._hosts = Hosts(interval=0.25, at_once=6)
+        self._hosts = HostLimiter(interval=0.25, at_once=6)
         self._pace_allowed = pace_allowed
         self._one_large_page = threading.Lock()
 
@@ -71,12 +71,12 @@ class Fetcher:
 
     def _once(
         self,
-        memo: SingleFlightCache[T | PageError],
+        cache: SingleFlightCache[T | PageError],
         url: str,
         work: Callable[[str, float], T],
         deadline: float,
     ) -> T:
-        too_slow = PageError(f"not read within {self._seconds:g} s", passing=True)
+        too_slow = PageError(f"not read within {self._seconds:g} s", is_transient=True)
 
         def attempt() -> T | PageError:
             try:
@@ -88,11 +88,11 @@ class Fetcher:
                 return too_slow
 
         try:
-            outcome = memo.get(url, attempt, timeout_seconds=deadline - time.monotonic())
+            outcome = cache.get(url, attempt, timeout_seconds=deadline - time.monotonic())
         except TimeoutError:
             outcome = too_slow
         if isinstance(outcome, PageError):
-            raise PageError(str(outcome), outcome.passing)
+            raise PageError(str(outcome), outcome.is_transient)
         return outcome
 
     def _visit(self, url: str, deadline: float) -> Source | str:
@@ -100,11 +100,11 @@ class Fetcher:
         rules = self._once(self._robots, urljoin(url, "/robots.txt"), self._read_robots, deadline)
         if not _parsed(rules).can_fetch(url, AGENT):
             raise PageError("robots.txt forbids it")
-        with self._turn(url), self._client.open(url, deadline) as response:
+        with self._slot(url), self._client.open(url, deadline) as response:
             if target := redirect_of(response):
                 return target
             if (status := response.status_code) not in (200, 203):
-                raise PageError(f"HTTP {status}", passing=status in (408, 429) or status >= 500)
+                raise PageError(f"HTTP {status}", is_transient=status in (408, 429) or status >= 500)
             content_type = response.headers.get("Content-Type", "")
             kind = _kind(content_type, url)
             body = _page_of(response, deadline)
@@ -126,7 +126,9 @@ class Fetcher:
         for _ in range(1 + MOST_REDIRECTS):
             with self._client.open(url, deadline) as response:
                 if response.status_code >= 500:
-                    raise PageError(f"robots.txt cannot be read (HTTP {response.status_code})", passing=True)
+                    raise PageError(
+                        f"robots.txt cannot be read (HTTP {response.status_code})", is_transient=True
+                    )
                 if response.status_code == 200:
                     return body_of(response, _MOST_ROBOTS_BYTES, deadline).decode("utf-8-sig", "replace")
                 if not (target := redirect_of(response)):
@@ -134,9 +136,9 @@ class Fetcher:
                 url = target
         return ""
 
-    def _turn(self, url: str) -> AbstractContextManager[None]:
+    def _slot(self, url: str) -> AbstractContextManager[None]:
         is_own = self._client.is_allowed(url) and not self._pace_allowed
-        return nullcontext() if is_own else self._hosts.turn(site_of(url))
+        return nullcontext() if is_own else self._hosts.slot(site_of(url))
 
 
 @lru_cache(maxsize=16)
@@ -154,7 +156,7 @@ def _page_of(response: requests.Response, deadline: float) -> bytes:
 
 
 def _lifetime(outcome: object) -> float:
-    return _TRY_AGAIN_AFTER if isinstance(outcome, PageError) and outcome.passing else math.inf
+    return _TRY_AGAIN_AFTER if isinstance(outcome, PageError) and outcome.is_transient else math.inf
 
 
 def _kind(content_type: str, url: str) -> str:

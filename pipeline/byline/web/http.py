@@ -1,29 +1,38 @@
 """One HTTP request for a page, within limits, and never to a private address that the user did not allow."""
 
 import logging
+import ssl
+import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib.metadata import version
+from pathlib import Path
+from typing import Any
 from urllib.parse import urldefrag, urljoin, urlsplit
 
 import requests
 import urllib3
+from requests.adapters import HTTPAdapter
+from requests.utils import DEFAULT_CA_BUNDLE_PATH
 from requests_hardened.ip_filter import InvalidIPAddress
+from requests_hardened.ip_filter_adapter import IPFilterAdapter
+from urllib3.util import create_urllib3_context
 
 from byline.errors import UsageError
 from byline.source import is_web
-from byline.web.session import Session
 
 AGENT = "byline"
+_LOADING = threading.Lock()
 
 
 class PageError(Exception):
-    """Why a page was not read, in a few words. A `passing` cause may be gone in a while."""
+    """Why a page was not read, in a few words. A transient cause may be gone in a while."""
 
-    def __init__(self, note: str, passing: bool = False) -> None:
+    def __init__(self, note: str, is_transient: bool = False) -> None:
         super().__init__(note)
-        self.passing = passing
+        self.is_transient = is_transient
 
 
 def user_agent() -> str:
@@ -82,7 +91,7 @@ class Client:
             raise TimeoutError
         try:
             with (
-                Session(public_only=not self.is_allowed(url)) as session,
+                _Session(public_only=not self.is_allowed(url)) as session,
                 session.get(url, headers=self._headers, timeout=seconds, stream=True) as answer,
             ):
                 yield answer
@@ -95,11 +104,11 @@ class Client:
         except requests.exceptions.SSLError as error:
             raise PageError("no secure connection; its certificate may be invalid") from error
         except requests.ConnectionError as error:
-            raise PageError("cannot connect", passing=True) from error
+            raise PageError("cannot connect", is_transient=True) from error
         except ValueError as error:
             raise PageError("not a valid address") from error
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-            raise PageError("the answer was cut off or garbled", passing=True) from error
+            raise PageError("the answer was cut off or garbled", is_transient=True) from error
 
 
 def _host_and_port(typed: str) -> tuple[str, int | None]:
@@ -110,3 +119,43 @@ def _host_and_port(typed: str) -> tuple[str, int | None]:
     except PageError as error:
         raise UsageError(f"Cannot read --allow-host {typed!r}. Give HOST or HOST:PORT.") from error
     return (parts.hostname or "").rstrip("."), parts.port
+
+
+class _Session(requests.Session):
+    """Follows no redirect. With `public_only`, connects to the very address that it has checked."""
+
+    def __init__(self, public_only: bool) -> None:
+        super().__init__()
+        # Without an `auth`, requests would send passwords from ~/.netrc.
+        self.auth = lambda request: request
+        if public_only:
+            self.mount("http://", IPFilterAdapter(is_https_proto=False))
+            self.mount("https://", _PublicHttps(is_https_proto=True))  # type: ignore[call-arg]
+        else:
+            self.mount("https://", _Https())
+
+    def resolve_redirects(self, *args: Any, **kwargs: Any) -> Any:
+        # Even when it follows none, requests reads the whole body of a redirect, whatever its size.
+        return iter(())
+
+
+class _Https(HTTPAdapter):
+    """Loads the certificate authorities once. requests does so for each connection, at 40 ms a time."""
+
+    def cert_verify(self, conn: Any, url: str, verify: bool | str, cert: Any) -> None:
+        with _LOADING:
+            conn.conn_kw["ssl_context"] = _trusting(
+                verify if isinstance(verify, str) else DEFAULT_CA_BUNDLE_PATH
+            )
+        conn.cert_reqs, conn.ca_certs, conn.ca_cert_dir = "CERT_REQUIRED", None, None
+
+
+class _PublicHttps(_Https, IPFilterAdapter):  # type: ignore[misc]  # It has no types.
+    pass
+
+
+@cache
+def _trusting(authorities: str) -> ssl.SSLContext:
+    context = create_urllib3_context()
+    context.load_verify_locations(**{"capath" if Path(authorities).is_dir() else "cafile": authorities})
+    return context

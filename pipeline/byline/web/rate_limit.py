@@ -26,8 +26,8 @@ class RateLimiter:
             time.sleep(turn - now)
 
 
-class Hosts:
-    """Turns at each host. One search's pages go out at once, and a batch's wait."""
+class HostLimiter:
+    """Limits the requests to each host. One search's pages go out at once, and a batch's wait."""
 
     def __init__(self, interval: float, at_once: int) -> None:
         self._interval = interval
@@ -35,10 +35,10 @@ class Hosts:
         self._queues: dict[int, tuple[threading.Semaphore, RateLimiter]] = {}
 
     @contextmanager
-    def turn(self, host: str) -> Iterator[None]:
+    def slot(self, host: str) -> Iterator[None]:
         # Now and then two hosts share a queue, which is only more polite, and a long batch does not grow.
         fresh = threading.Semaphore(self._at_once), RateLimiter(self._interval, burst=self._at_once)
-        connections, pace = self._queues.setdefault(hash(host) % _HOSTS_TOLD_APART, fresh)
+        connections, limiter = self._queues.setdefault(hash(host) % _HOSTS_TOLD_APART, fresh)
         with connections:
-            pace.wait()
+            limiter.wait()
             yield

@@ -1,17 +1,28 @@
-"""Web search. A provider is one file here, and one line in PROVIDERS."""
+"""Web search, and what its providers share. A provider is one file here, and one line in PROVIDERS."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import date
 from pkgutil import resolve_name
 from typing import Protocol
 
 from byline.errors import UsageError
+from byline.readers.dates import read_date
+from byline.source import is_on, is_web
+from byline.text.paragraphs import source_line
 
 PROVIDERS = {
     "ddgs": "byline.web.search.ddgs:Ddgs",
     "searxng": "byline.web.search.searxng:Searxng",
     "tavily": "byline.web.search.tavily:Tavily",
 }
+HITS = 8
+_PREFERRED_HITS = 3
+_PERIODS = {"day": 1, "week": 7, "month": 30, "year": 365}
+# To SearXNG and DuckDuckGo, "!g" sends the query to another site, ":fr" is a language and "<3" a timeout.
+_COMMAND = re.compile(r"(?<!\S)[!:<\\]+")
 
 
 @dataclass(frozen=True)
@@ -54,3 +65,42 @@ def open_provider(name: str) -> Provider:
         raise UsageError(f"There is no search provider {name!r}. Choose {', '.join(PROVIDERS)} or none.")
     provider: Provider = resolve_name(PROVIDERS[name])()
     return provider
+
+
+def words(query: Query) -> str:
+    return source_line(_COMMAND.sub("", query.text))
+
+
+def period(query: Query) -> str | None:
+    """The shortest of day, week, month and year that reaches back to the start of `since`."""
+    if query.since is None:
+        return None
+    days = ((query.today or date.today()) - query.since).days + 1
+    return next((name for name, length in _PERIODS.items() if days <= length), None)
+
+
+def hit(url: object, title: object, snippet: object, published: object = "", publisher: object = "") -> Hit:
+    """From a service's fields, any of which may be null."""
+    texts = [source_line(str(value or "")) for value in (title, snippet, published, publisher)]
+    return Hit(str(url or "").strip(), texts[0], texts[1], read_date(texts[2]), texts[3])
+
+
+def on_preferred_sites(query: Query, ask: Callable[[Query], list[Hit]]) -> list[Hit]:
+    """A second search, since a preferred site may be nowhere among the first one's hits."""
+    if query.prefer_sites:
+        sites = " OR ".join(f"site:{site}" for site in query.prefer_sites)
+        with suppress(SearchError):
+            hits = ask(replace(query, text=f"{query.text} {sites}"))
+            return [hit for hit in hits if is_on(hit.url, query.prefer_sites)][:_PREFERRED_HITS]
+    return []
+
+
+def shortlist(hits: Iterable[Hit], query: Query) -> list[Hit]:
+    """Hits that the caller will throw out take no other's place."""
+
+    def is_unwanted(hit: Hit) -> bool:
+        is_old = bool(query.since and hit.published and hit.published < query.since)
+        return is_old or is_on(hit.url, query.ban_sites)
+
+    distinct = {hit.url: hit for hit in hits if is_web(hit.url)}
+    return sorted(distinct.values(), key=is_unwanted)[:HITS]

@@ -8,8 +8,7 @@ from ddgs.engines import ENGINES
 from ddgs.exceptions import DDGSException
 
 from byline.web.rate_limit import RateLimiter
-from byline.web.search import Hit, Query, SearchError
-from byline.web.search.hints import hit, on_preferred_sites, period, shortlist, words
+from byline.web.search import Hit, Query, SearchError, hit, on_preferred_sites, period, shortlist, words
 
 _BACKENDS = {
     "news": ("duckduckgo", "yahoo", "bing"),
@@ -18,15 +17,15 @@ _BACKENDS = {
 _COUNTRIES = {"ja": "jp", "en": "us", "zh": "cn", "ko": "kr", "fr": "fr", "de": "de", "es": "es"}
 _DUCKDUCKGO_REGIONS = {"jp-ja": "jp-jp", "kr-ko": "kr-kr"}
 _WAITS = (0, 5, 20)  # Seconds before each round of the backends.
-_REST = 60  # Seconds for which a backend that seems to block us is asked last.
+_DEMOTED_FOR = 60  # Seconds for which a backend that seems to block us is asked last.
 _FAILURES_WHEN_DOWN = 6  # Queries in a row: more than one reply can hold.
 _ALTERNATIVES = "use --search searxng, --search tavily or --docs"
 
 
 class Ddgs:
     def __init__(self) -> None:
-        self._paces = {name: RateLimiter(2, burst=2) for names in _BACKENDS.values() for name in names}
-        self._rests_until: dict[tuple[str, str], float] = {}
+        self._limiters = {name: RateLimiter(2, burst=2) for names in _BACKENDS.values() for name in names}
+        self._demoted_until: dict[tuple[str, str], float] = {}
         self._failures = 0
 
     def search(self, query: Query) -> list[Hit]:
@@ -56,7 +55,7 @@ class Ddgs:
                 continue
             # There were results to be had, so those that gave none are probably blocking us.
             blocking = (each for each in silent if each[0] == category)
-            self._rests_until.update(dict.fromkeys(blocking, time.monotonic() + _REST))
+            self._demoted_until.update(dict.fromkeys(blocking, time.monotonic() + _DEMOTED_FOR))
             return hits
         if not is_reachable:
             message = f"ddgs cannot reach any search engine. Check the network, or {_ALTERNATIVES}."
@@ -68,13 +67,13 @@ class Ddgs:
         for category in ("news", "text") if query.news else ("text",):
             # Given a backend that it has disabled, ddgs would ask every other, encyclopedias first.
             backends = [(category, name) for name in _BACKENDS[category] if name in ENGINES[category]]
-            yield from sorted(backends, key=lambda backend: self._rests_until.get(backend, now) > now)
+            yield from sorted(backends, key=lambda backend: self._demoted_until.get(backend, now) > now)
 
     def _ask(self, category: str, backend: str, query: Query) -> list[Hit]:
         # Bing reads a day as an hour, a year as a month, and "3 hours ago" as three days.
         has_dates = backend != "bing"
         limit = period(query) if has_dates else None
-        self._paces[backend].wait()
+        self._limiters[backend].wait()
         engine = DDGS()  # It keeps a query's state, so threads cannot share one.
         results = (engine.news if category == "news" else engine.text)(
             words(query),

@@ -18,10 +18,10 @@ _SECONDS = (5, 20)  # To connect, and to answer.
 _OUTAGES = (502, 503, 504)
 
 
-class Service:
+class JsonApi:
     """`setting` is the environment variable that holds its address."""
 
-    def __init__(self, name: str, setting: str, pace: RateLimiter, default: str = "") -> None:
+    def __init__(self, name: str, setting: str, limiter: RateLimiter, default: str = "") -> None:
         base = os.environ.get(setting, "").strip() or default
         try:
             parts = urlsplit(base)
@@ -33,7 +33,7 @@ class Service:
         self._url = parts._replace(path=parts.path.rstrip("/").removesuffix("/search") + "/search").geturl()
         self._name = f"{name} at {parts.netloc.rpartition('@')[2]}"
         self._setting = setting
-        self._pace = pace
+        self._limiter = limiter
         self._user_agent = user_agent()
 
     def send(self, method: str, **request: Any) -> requests.Response:
@@ -47,7 +47,7 @@ class Service:
             retry_after_max=10,
             raise_on_status=False,
         )
-        self._pace.wait()
+        self._limiter.wait()
         try:
             with requests.Session() as session:
                 session.headers["User-Agent"] = self._user_agent

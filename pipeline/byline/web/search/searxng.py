@@ -3,16 +3,15 @@
 from dataclasses import replace
 
 from byline.web.rate_limit import RateLimiter
-from byline.web.search import Hit, Query, SearchError
-from byline.web.search.hints import hit, on_preferred_sites, period, shortlist, words
-from byline.web.search.json_api import Service
+from byline.web.search import Hit, Query, SearchError, hit, on_preferred_sites, period, shortlist, words
+from byline.web.search.json_api import JsonApi
 
 _STRICT = 2
 
 
 class Searxng:
     def __init__(self) -> None:
-        self._service = Service("your SearXNG", "BYLINE_SEARXNG_URL", RateLimiter(0.005, burst=50))
+        self._api = JsonApi("your SearXNG", "BYLINE_SEARXNG_URL", RateLimiter(0.005, burst=50))
 
     def search(self, query: Query) -> list[Hit]:
         if not words(query):
@@ -31,14 +30,14 @@ class Searxng:
             "safesearch": _STRICT,
             "time_range": period(query),
         }
-        response = self._service.send("GET", params=parameters)
+        response = self._api.send("GET", params=parameters)
         if response.status_code == 403:
-            cure = "Add json to search.formats in its settings.yml."
-            raise SearchError(f"Your SearXNG does not answer in JSON (HTTP 403). {cure}", down=True)
-        answer = self._service.answer_in(response)
+            remedy = "Add json to search.formats in its settings.yml."
+            raise SearchError(f"Your SearXNG does not answer in JSON (HTTP 403). {remedy}", down=True)
+        answer = self._api.answer_in(response)
         if not answer["results"] and answer.get("unresponsive_engines") and not query.news:
-            cure = "Try other words; if that goes on, see its /stats page."
-            raise SearchError(f"Your SearXNG found nothing, and some of its engines did not answer. {cure}")
+            remedy = "Try other words; if that goes on, see its /stats page."
+            raise SearchError(f"Your SearXNG found nothing, and some of its engines did not answer. {remedy}")
         return [
             hit(result.get("url"), result.get("title"), result.get("content"), result.get("publishedDate"))
             for result in answer["results"]

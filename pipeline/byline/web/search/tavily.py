@@ -8,9 +8,8 @@ import requests
 
 from byline.errors import UsageError
 from byline.web.rate_limit import RateLimiter
-from byline.web.search import Hit, Query, SearchError
-from byline.web.search.hints import HITS, hit, shortlist
-from byline.web.search.json_api import Service
+from byline.web.search import HITS, Hit, Query, SearchError, hit, shortlist
+from byline.web.search.json_api import JsonApi
 
 _LONGEST_QUERY = 400
 _REFUSALS = {
@@ -26,8 +25,8 @@ class Tavily:
         self._key = os.environ.get("TAVILY_API_KEY", "").strip()
         if not re.fullmatch("[!-~]+", self._key):
             raise UsageError("--search tavily needs a key. Set TAVILY_API_KEY to yours, and nothing else.")
-        pace = RateLimiter(0.6, burst=20)  # A development key is good for 100 requests a minute.
-        self._service = Service("Tavily", "BYLINE_TAVILY_URL", pace, default="https://api.tavily.com")
+        limiter = RateLimiter(0.6, burst=20)  # A development key is good for 100 requests a minute.
+        self._api = JsonApi("Tavily", "BYLINE_TAVILY_URL", limiter, default="https://api.tavily.com")
         self._has_safe_search = True
 
     def search(self, query: Query) -> list[Hit]:
@@ -41,7 +40,7 @@ class Tavily:
             raise SearchError(_REFUSALS[response.status_code], down=True)
         hits = [
             hit(result.get("url"), result.get("title"), result.get("content"), result.get("published_date"))
-            for result in self._service.answer_in(response)["results"]
+            for result in self._api.answer_in(response)["results"]
         ]
         if query.news and not hits:
             return self.search(replace(query, news=False))
@@ -59,7 +58,7 @@ class Tavily:
             "include_domains_mode": query.prefer_sites and "prefer",
         }
         given = {name: value for name, value in fields.items() if value}
-        return self._service.send("POST", json=given, auth=self._sign)
+        return self._api.send("POST", json=given, auth=self._sign)
 
     def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
         # As a plain header, it would give way to an entry in ~/.netrc.

@@ -1,11 +1,18 @@
-"""Logs as JSON, an object a line. CloudWatch turns those in its embedded format into metrics."""
+"""What the function takes from Lambda and gives to it: the search key, logs and metrics.
+
+Each log line is a JSON object. CloudWatch turns those in its embedded format into metrics.
+"""
 
 import json
 import os
 import sys
 import time
 
+from botocore.exceptions import BotoCoreError, ClientError
+
 from byline.article import Usage
+from byline.boto import new_session
+from byline.errors import JobError
 from byline.events import Event
 
 _COUNTED_AS = {
@@ -15,6 +22,23 @@ _COUNTED_AS = {
     "skipped": ("Skipped",),
     "failed": ("Failures",),
 }
+
+
+def fetch_search_key() -> None:
+    """For each article, so that a key that is changed takes effect at once."""
+    if not (arn := os.environ.get("BYLINE_SEARCH_KEY_ARN")):
+        return
+    session = new_session()
+    try:
+        if ":secretsmanager:" in arn:
+            key = session.client("secretsmanager").get_secret_value(SecretId=arn).get("SecretString", "")
+        else:
+            key = session.client("ssm").get_parameter(Name=arn, WithDecryption=True)["Parameter"]["Value"]
+    except (BotoCoreError, ClientError) as error:
+        is_transient = not isinstance(error, ClientError) or "Throttl" in error.response["Error"]["Code"]
+        message = f"Cannot read the search key at {arn}. Check the stack's SearchKeyArn. ({error})"
+        raise JobError(message, "outage" if is_transient else "credentials") from error
+    os.environ["TAVILY_API_KEY"] = key
 
 
 def log(event: str, **fields: object) -> None:
@@ -28,7 +52,7 @@ def log_progress(job: str, event: Event) -> None:
         log(event.kind, job=job, text=event.text[:500])
 
 
-def log_purchase(job: str, usage: Usage) -> None:
+def log_call(job: str, usage: Usage) -> None:
     """Call by call, so that a killed invocation's are counted and a replay's are not."""
     metrics: dict[str, float] = {
         "ModelCalls": usage.model_calls,

@@ -1,0 +1,187 @@
+"""A run's steps in the state machine: open it, plan each wave of briefs, and report.
+
+Between two waves, one invocation counts the cost and decides on the next. So the budget needs no counter
+that every worker writes to, an outage stops the run, and no two articles of one beat are written at once.
+"""
+
+import json
+import os
+from collections import Counter
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from urllib.parse import urlencode
+
+from byline.aws.invocation import Invocation
+from byline.aws.messages import (
+    AT_ONCE,
+    BatchState,
+    BriefMessage,
+    JobResult,
+    digest,
+    load,
+    read_brief,
+    save_briefs,
+)
+from byline.aws.request import read_request
+from byline.aws.runtime import log
+from byline.boto import new_session
+from byline.jobs.scheduling import BatchBudget, reason_to_stop
+from byline.progress import dollars
+from byline.store import Store
+from byline.store.records import encode
+from byline.text.lines import one_line
+from byline.threads import parallel_map
+from byline.writing.brief_parser import brief_for, today_in
+from byline.writing.limits import dollars_for
+
+_ROUNDS = 20  # Articles in a wave for each worker, so that waiting for its slowest costs little.
+_SMALLEST_FULL_WAVE, _LARGEST_WAVE = 200, 5000
+_MOST_WAVES = 1000  # An execution's history holds 25,000 events.
+_MOST_LISTED = 50
+
+
+def open_run(invocation: Invocation, fields: object, execution: str) -> BatchState:
+    """Every brief is checked before anything is paid for. A request may lower the stack's limits only."""
+    settings = invocation.settings
+    request = read_request(fields, execution, invocation.store, settings.timezone, datetime.now(UTC))
+    briefs = _queued(request.briefs)
+    save_briefs(invocation.store, _queue(request.run.folder), briefs)
+    return BatchState(
+        run=request.run,
+        execution=execution,
+        rows=len(briefs),
+        concurrency=min(filter(None, (settings.concurrency, request.concurrency))),
+        budget=min(filter(None, (settings.budget, request.budget)), default=None),
+    )
+
+
+def next_wave(invocation: Invocation, state: BatchState) -> BatchState:
+    """With no `wave` in what it returns, the run is over."""
+    queue = json.loads(invocation.store.read(_queue(state.run.folder)) or b"[]")
+    out = list(map(read_brief, queue[state.settled : state.sent]))
+    state = _settled(invocation.store, state, out)
+    if state.stopped or state.sent == state.rows:
+        return state
+    if state.waves == _MOST_WAVES:
+        return replace(state, stopped=f"A run holds {_MOST_WAVES:,} waves, and this one has had them.")
+    waiting = map(read_brief, queue[state.sent : state.sent + _size(state)])
+    wave, budget = _until_a_beat_repeats(list(waiting)), BatchBudget(state.budget, state.spent, state.dearest)
+    if state.budget is not None:
+        wave = wave[: budget.how_many_fit(map(_limit_of, wave))]
+    if not wave:
+        return replace(state, stopped=budget.refusal)
+    name = f"{state.run.folder}waves/{digest(state.execution)}-{state.waves}.json"
+    save_briefs(invocation.store, name, wave)
+    return replace(state, wave=name, waves=state.waves + 1, sent=state.sent + len(wave))
+
+
+def _queue(folder: str) -> str:
+    return f"{folder}queue.json"
+
+
+def _queued(briefs: list[BriefMessage]) -> list[BriefMessage]:
+    """Each brief once. Every beat's first comes before any beat's second, so that waves are few."""
+    seen: Counter[str] = Counter()
+
+    def turn(brief: BriefMessage) -> int:
+        seen[brief.beat] += 1
+        return seen[brief.beat] if brief.beat else 1
+
+    return sorted({brief.key: brief for brief in briefs}.values(), key=turn)
+
+
+def _settled(store: Store, state: BatchState, out: list[BriefMessage]) -> BatchState:
+    found = parallel_map(lambda brief: load(store, JobResult, state.run.outcome(brief.key)), out, AT_ONCE)
+    outcomes = [outcome for outcome in found if outcome]
+    paid = [outcome.usage.cost_usd or 0 for outcome in outcomes if not outcome.reused_from]
+    costs = [outcome.usage.cost_usd or 0 for outcome in outcomes if outcome.file]
+    return replace(
+        state,
+        wave="",
+        settled=state.sent,
+        counts=dict(Counter(state.counts) + Counter(outcome.status for outcome in outcomes)),
+        spent=state.spent + sum(paid),
+        dearest=max(state.dearest or 0, *costs) if costs else state.dearest,
+        stopped=_reason_to_stop(state, outcomes, lost=len(out) - len(outcomes)),
+    )
+
+
+def _reason_to_stop(state: BatchState, outcomes: list[JobResult], lost: int) -> str:
+    if error := state.error:
+        return f"Step Functions could not run a wave. ({error.get('Error')}: {error.get('Cause')})"[:1000]
+    if lost:
+        return f"The function could not record the outcome of {lost:,} briefs. See its log."
+    return reason_to_stop([each.problems for each in outcomes if not each.reused_from])
+
+
+def _size(state: BatchState) -> int:
+    """The first is small, so that a stack that is set up wrongly is found out cheaply."""
+    if not state.waves:
+        return min(max(state.concurrency, 3), _LARGEST_WAVE)
+    return min(max(_ROUNDS * state.concurrency, _SMALLEST_FULL_WAVE), _LARGEST_WAVE)
+
+
+def _until_a_beat_repeats(briefs: list[BriefMessage]) -> list[BriefMessage]:
+    beats: set[str] = set()
+    for at, brief in enumerate(briefs):
+        if brief.beat in beats:
+            return briefs[:at]
+        beats |= {brief.beat} - {""}
+    return briefs
+
+
+def _limit_of(brief: BriefMessage) -> float:
+    settings = brief.settings()
+    return dollars_for(settings, brief_for(brief.topic, settings, today_in(settings.timezone)).length)
+
+
+@dataclass(frozen=True)
+class Report:
+    """A run that is not `whole` fails its execution, which sounds the alarm. `stopped` says why it ended."""
+
+    scope: str
+    whole: bool
+    summary: str
+    counts: dict[str, int]
+    cost_usd: float
+    stopped: str
+
+
+def report(store: Store, state: BatchState) -> Report:
+    run, pending = state.run, state.rows - sum(state.counts.values())
+    counts = Counter(state.counts) + Counter(pending=pending)
+    totals = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
+    stopped = state.stopped if pending else ""
+    summary = f"{totals}. {dollars(state.spent)}.{stopped and f' Stopped early. {stopped}'}"
+    whole = not (counts["failed"] or pending)
+    result = Report(run.scope, whole, summary, dict(counts), round(state.spent, 6), stopped)
+    topic = os.environ.get("BYLINE_NOTIFY_ARN")
+    # A schedule that delivers twice sends one message. A kill just here sends two, and never none.
+    if topic and load(store, Report, run.report) != result:
+        message = f"{one_line(run.scope)}\n{summary}\n\n{_listing(store, state)}"
+        new_session().client("sns").publish(TopicArn=topic, Subject=f"byline: {totals}"[:99], Message=message)
+    store.write(run.report, encode(result))
+    log("report", scope=run.scope, text=summary)
+    return result
+
+
+def _listing(store: Store, state: BatchState) -> str:
+    names = store.names(state.run.outcomes)
+    outcomes = parallel_map(lambda name: load(store, JobResult, name), names[:_MOST_LISTED], AT_ONCE)
+    lines = sorted(_described(outcome, store) for outcome in outcomes if outcome)
+    if more := len(names) - len(lines):
+        lines.append(f"And {more:,} more, in {store.location}/articles/")
+    return "\n\n".join(lines)
+
+
+def _described(outcome: JobResult, store: Store) -> str:
+    about = outcome.problems[0].message if outcome.cause else outcome.title or "Nothing new."
+    lines = [f"{outcome.status}: {one_line(outcome.topic)}", one_line(about)[:600]]
+    if outcome.reused_from:
+        lines.append(f"Written earlier, on {outcome.reused_from:%Y-%m-%d}.")
+    if outcome.file:
+        # A signed link would expire with the function's credentials, within hours.
+        bucket, _, key = f"{store.location}/{outcome.file}".removeprefix("s3://").partition("/")
+        query = urlencode({"region": os.environ.get("AWS_DEFAULT_REGION", ""), "prefix": key})
+        lines.append(f"https://console.aws.amazon.com/s3/object/{bucket}?{query}")
+    return "\n".join(lines)

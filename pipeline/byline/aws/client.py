@@ -1,0 +1,219 @@
+"""`byline batch --stack`: sends a plan to a deployed stack, and saves each article as it is finished."""
+
+import json
+import secrets
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import PurePosixPath
+from typing import Any
+
+from botocore.exceptions import BotoCoreError, ClientError
+
+from byline.aws.batch import Report
+from byline.aws.messages import (
+    AT_ONCE,
+    BRIEF_OPTIONS,
+    BriefMessage,
+    JobResult,
+    RunFiles,
+    digest,
+    load,
+    read_brief,
+    runs_of,
+    save_briefs,
+)
+from byline.aws.request import run_of
+from byline.batch.output import Folder
+from byline.batch.plan import Plan, PlannedRow
+from byline.batch.runner import BatchProgress, deliver
+from byline.boto import new_session
+from byline.config import load_settings
+from byline.errors import BylineError, JobError, UsageError
+from byline.jobs.lookup import version_of
+from byline.jobs.run import failed_article
+from byline.jobs.service import Result
+from byline.settings import OPTIONS, Settings, flag
+from byline.store import open_store
+from byline.threads import parallel_map
+
+_LIMITS = {"concurrency": "Concurrency", "budget": "Budget"}  # The options, and the stack's parameters.
+
+
+class Stack:
+    """Executions are known by name. Those of one scope share a beginning."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        try:
+            session = new_session()
+            described = session.client("cloudformation").describe_stacks(StackName=name)["Stacks"][0]
+            self._client = session.client("stepfunctions")
+        except (BotoCoreError, ClientError) as error:
+            raise UsageError(
+                f"Cannot find the stack {name!r}. Check its name, your AWS credentials and the Region, "
+                f"or make it with `make deploy`. ({error})"
+            ) from error
+        outputs = {each["OutputKey"]: each["OutputValue"] for each in described.get("Outputs", ())}
+        if not {"Store", "StateMachine"} <= outputs.keys():
+            raise UsageError(f"The stack {name!r} is not byline's, or is not ready. See `make deploy`.")
+        self.store, self._machine = open_store(outputs["Store"]), outputs["StateMachine"]
+        self.parameters = {
+            each["ParameterKey"]: each["ParameterValue"] for each in described.get("Parameters", ())
+        }
+
+    def new_execution(self, scope: str) -> str:
+        return f"{digest(scope)}-{datetime.now(UTC):%Y%m%dT%H%M%S}-{secrets.token_hex(3)}"
+
+    def start(self, execution: str, request: dict[str, Any]) -> None:
+        with self._explained("start a run"):
+            self._client.start_execution(
+                stateMachineArn=self._machine, name=execution, input=json.dumps(request)
+            )
+
+    def running(self, scope: str) -> str | None:
+        with self._explained("list the runs"):
+            paginator = self._client.get_paginator("list_executions")
+            pages = paginator.paginate(stateMachineArn=self._machine, statusFilter="RUNNING")
+            names = [each["name"] for page in pages for each in page["executions"]]
+        return next((name for name in names if name.startswith(digest(scope))), None)
+
+    def ending(self, execution: str) -> str | None:
+        """How it ended, in words, or None while it runs."""
+        with self._explained("follow the run"):
+            found = self._client.describe_execution(executionArn=self.arn_of(execution))
+        if found["status"] == "RUNNING":
+            return None
+        return f"The execution ended as {found['status']}. {found.get('cause') or ''}".strip()[:1000]
+
+    def arn_of(self, execution: str) -> str:
+        return f"{self._machine.replace(':stateMachine:', ':execution:')}:{execution}"
+
+    @contextmanager
+    def _explained(self, doing: str) -> Iterator[None]:
+        try:
+            yield
+        except (BotoCoreError, ClientError) as error:
+            raise BylineError(
+                f"Cannot {doing} on the stack {self.name!r}. Check the network, your credentials and the "
+                f"permissions in docs/aws.md. The same command picks up where things stand. ({error})"
+            ) from error
+
+
+def run_on_stack(stack: str, plan: Plan, settings: Settings, folder: Folder, progress: BatchProgress) -> str:
+    """Why it stopped early, if it did."""
+    _refuse_local_options(plan, settings, progress)
+    return _RemoteBatch(Stack(stack), plan, folder, progress).run(settings)
+
+
+def _refuse_local_options(plan: Plan, settings: Settings, progress: BatchProgress) -> None:
+    if any(entry.settings.docs for entry in plan.entries):
+        raise UsageError(
+            "--docs are files on this machine, which the stack cannot read and byline does not upload. "
+            "Run the batch here, without --stack, or give pages in a url column."
+        )
+    if settings.fresh:
+        raise UsageError("A stack never writes a finished row again. In files of --fresh, give a new --name.")
+    given = {name for entry in plan.entries for name in entry.settings.given}
+    local = sorted(name for name in given if OPTIONS[name].group not in ("brief", "delivery", "batch"))
+    # What byline.toml or the environment sets was meant for local runs. A flag was meant for this one.
+    configured = load_settings({"desk": settings.desk}).given
+    if typed := [name for name in local if settings.given.get(name) != configured.get(name)]:
+        raise UsageError(
+            f"A stack runs with its own settings, and cannot take {', '.join(map(flag, typed))}. "
+            "Leave that out, and set the stack's parameters instead (docs/aws.md)."
+        )
+    if local:
+        progress.say(f"note: The stack runs with its own settings, and not your {', '.join(local)}.")
+
+
+class _RemoteBatch:
+    def __init__(self, stack: Stack, plan: Plan, folder: Folder, progress: BatchProgress) -> None:
+        self._stack, self._store = stack, stack.store
+        self._plan, self._folder, self._progress = plan, folder, progress
+        self._briefs: dict[str, BriefMessage] = {}
+        self._waiting: defaultdict[str, list[PlannedRow]] = defaultdict(list)  # Two ids may share one brief.
+        for entry in plan.entries:
+            brief = _message_for(entry)
+            self._briefs[brief.key] = brief
+            self._waiting[brief.key].append(entry)
+
+    def run(self, settings: Settings) -> str:
+        running = self._stack.running(self._plan.scope)
+        self._collect(runs_of(self._plan.scope), are_earlier=True)
+        if running and self._waiting:
+            self._progress.say("This batch is already running on the stack. Following it.")
+            if stopped := self._follow(running):
+                return stopped
+        # After a run that was under way, these are the rows added to the sheet since it began.
+        return self._follow(self._send(settings)) if self._waiting else ""
+
+    def _send(self, settings: Settings) -> str:
+        execution = self._stack.new_execution(self._plan.scope)
+        save_briefs(self._store, self._files(execution).briefs, (self._briefs[key] for key in self._waiting))
+        limits = {name: settings.given[name] for name in _LIMITS if name in settings.given}
+        for name, value in limits.items():
+            if (most := self._stack.parameters.get(_LIMITS[name])) and value > float(most):
+                self._progress.say(
+                    f"note: The stack's {_LIMITS[name]} is {most}. {flag(name)} cannot raise it."
+                )
+        self._stack.start(execution, {"name": self._plan.name, **limits})
+        self._progress.say(f"Started {self._stack.arn_of(execution)}. It goes on if you stop this command.")
+        return execution
+
+    def _follow(self, execution: str) -> str:
+        """Each look lists the run's outcomes, so a long sheet's are looked at less often."""
+        files, pause, longest = self._files(execution), 0.2, max(5, len(self._briefs) / 1000)
+        while True:
+            ending = self._stack.ending(execution)
+            self._collect(files.outcomes, are_earlier=False)
+            if ending:
+                report = load(self._store, Report, files.report)
+                return report.stopped if report else ending
+            time.sleep(pause)
+            pause = min(1.3 * pause, longest)
+
+    def _files(self, execution: str) -> RunFiles:
+        return RunFiles(self._plan.scope, run_of(execution))
+
+    def _collect(self, prefix: str, are_earlier: bool) -> None:
+        found = defaultdict(list)
+        for name in self._store.names(prefix):
+            path = PurePosixPath(name)
+            if path.parent.name == "outcomes" and path.stem in self._waiting:
+                found[path.stem].append(name)
+        parallel_map(lambda key: self._download(key, found[key], are_earlier), found, AT_ONCE)
+
+    def _download(self, key: str, names: list[str], is_earlier: bool) -> None:
+        """An earlier run's failure is passed over, so that its row is sent again."""
+        outcomes = filter(None, (load(self._store, JobResult, name) for name in names))
+        outcome = next((each for each in outcomes if not (is_earlier and each.cause)), None)
+        job = outcome and self._store.job(outcome.id)
+        if not outcome or (is_earlier and not (job and job.versions)):
+            return
+        is_stored = job and (job.versions or (job.status, job.problems) == ("failed", outcome.problems))
+        stored = version_of(self._store, job).article if job and is_stored else None
+        reused_from = job.updated if job and is_earlier else outcome.reused_from
+        if not reused_from:
+            self._progress.spend(outcome.usage)
+        for entry in self._waiting.pop(key):
+            article = stored or failed_article(outcome.id, entry.brief, entry.settings, _error_of(outcome))
+            deliver(entry, Result(article, reused_from), self._folder, self._progress)
+
+
+def _message_for(entry: PlannedRow) -> BriefMessage:
+    """A desk is this machine's, so it goes as the options that it gave."""
+    given = entry.settings.given
+    options = {name: given[name] for name in BRIEF_OPTIONS if given.get(name) and name != "desk"}
+    try:
+        return read_brief({"topic": entry.brief.topic, **options})
+    except UsageError as error:
+        raise UsageError(f"Row {entry.row.number}: {error}") from None
+
+
+def _error_of(outcome: JobResult) -> JobError:
+    if not outcome.cause:
+        return JobError(f"Job {outcome.id} was deleted from the stack's store. Run the batch again.", "store")
+    return JobError(outcome.problems[0].message, outcome.cause)
