@@ -65,6 +65,7 @@ class Claim:
     """One sentence: `text` is `body[start:end]`.
 
     `rules` names the rules that doubt it, and `working` is the arithmetic that proves a figure in it.
+    It is `disputed` when the rules, the judge and the writer do not agree, so that only an editor can decide.
     """
 
     text: str
@@ -77,6 +78,7 @@ class Claim:
     rules: tuple[str, ...] = ()
     working: str = ""
     decision: Decision | None = None
+    disputed: bool = False
 
     @property
     def is_open(self) -> bool:
