@@ -13,6 +13,7 @@ from byline.readers.files import read_file
 from byline.source import Link
 from byline.text.citations import cited
 from byline.text.paragraphs import tidy, unwrapped
+from byline.text.tables import tables_in
 from research.documents import ENGLISH, JAPANESE, html, pdf, word
 
 ACCENTED = [*ENGLISH, "The café’s owner, José Müller, called it “a good year” and paid £3."]
@@ -90,7 +91,23 @@ def test_lists_and_tables_keep_their_lines(read):
         "2024\t380",
         "2025\t412",
     ]
-    assert read("a.txt", "\n".join(lines)).text == "\n".join(lines).replace("\t", " ")
+    assert read("a.txt", "\n".join(lines)).text.replace("\t", " ") == "\n".join(lines).replace("\t", " ")
+
+
+def test_aligned_text_keeps_its_columns(read):
+    saved = """連結経営成績   （単位：百万円）
+
+                   売上高      営業利益    経常利益
+    2026年3月期     4,310        △120         95
+    2025年3月期     3,980         210        240
+    """
+    (table,) = tables_in(read("短信.txt", saved).text)
+    loss = table.cells[1]
+    assert (loss.label, loss.headings, loss.value * loss.scale) == (
+        "2026年3月期",
+        ("営業利益",),
+        -120_000_000,
+    )
 
 
 def test_markdown_loses_its_markup(read):

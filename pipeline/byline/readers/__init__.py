@@ -1,34 +1,40 @@
 """From the bytes of a page or a file to a Source. A kind of document is one file here, and one line below."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from importlib import import_module
+from itertools import accumulate
 from types import ModuleType
 
-from byline.source import Source
+from byline.source import Location, Source
 from byline.text.decoding import NotText
-from byline.text.paragraphs import source_line, tidy, visible
+from byline.text.paragraphs import source_line, tidy_lines, visible
+from byline.text.tables import TableTooLarge
 
-# Modules with a `read` and a `draft`. By name, since each brings a heavy library with it.
+
+@dataclass(frozen=True)
+class Reader:
+    """`module` has `read(document) -> Source`, and `draft(document) -> str` if its kind can be a draft.
+
+    It is named and not imported, since each brings a heavy library with it.
+    """
+
+    module: str
+    endings: str
+    media_types: str
+
+
+_OFFICE = "application/vnd.openxmlformats-officedocument"
 READERS = {
-    "text": "byline.readers.text",
-    "markdown": "byline.readers.markdown",
-    "html": "byline.readers.html",
-    "pdf": "byline.readers.pdf",
-    "docx": "byline.readers.docx",
+    "text": Reader("text", ".txt .text", "text/plain"),
+    "markdown": Reader("markdown", ".md .markdown", "text/markdown"),
+    "html": Reader("html", ".html .htm .xhtml", "text/html application/xhtml+xml"),
+    "pdf": Reader("pdf", ".pdf", "application/pdf application/x-pdf"),
+    "docx": Reader("docx", ".docx", f"{_OFFICE}.wordprocessingml.document"),
 }
-ENDINGS = {
-    ".txt": "text",
-    ".text": "text",
-    ".md": "markdown",
-    ".markdown": "markdown",
-    ".html": "html",
-    ".htm": "html",
-    ".xhtml": "html",
-    ".pdf": "pdf",
-    ".docx": "docx",
-}
+ENDINGS = {ending: kind for kind, reader in READERS.items() for ending in reader.endings.split()}
+MEDIA_TYPES = {name: kind for kind, reader in READERS.items() for name in reader.media_types.split()}
 _LONGEST_NAME = 300
 
 
@@ -44,27 +50,50 @@ class Document:
 
 
 def load_reader(kind: str) -> ModuleType:
-    return import_module(READERS[kind])
+    return import_module(f"byline.readers.{READERS[kind].module}")
 
 
 def extract(document: Document, kind: str) -> Source:
     reader = load_reader(kind)
     with _parsing(kind):
         source: Source = reader.read(document)
-    if not (text := tidy(source.text)):
-        raise Unreadable("no main text")
+    source = _tidied(source)
+    if not source.text:
+        raise Unreadable("; ".join(source.unread) or "no main text")
     title, publisher = (source_line(name)[:_LONGEST_NAME] for name in (source.title, source.publisher))
-    return replace(source, text=text, title=title, publisher=publisher, url=document.url)
+    return replace(source, title=title, publisher=publisher, url=source.url or document.url)
 
 
 def extract_draft(document: Document, kind: str) -> str:
     """All that it says, as Markdown, with its citation marks and no paragraph wrapped."""
     reader = load_reader(kind)
+    if not hasattr(reader, "draft"):
+        raise Unreadable(f"a draft cannot be {kind}")
     with _parsing(kind):
         text = visible(reader.draft(document)).strip()
     if not text:
         raise Unreadable("no text")
     return text
+
+
+def located(parts: Iterable[tuple[str, str]]) -> Source:
+    """For a reader whose text comes in parts, each with a label such as "page 12" and its lines."""
+    lines: list[str] = []
+    locations: list[Location] = []
+    for label, text in parts:
+        if not locations or label != locations[-1].label:
+            locations.append(Location(len(lines), label))
+        lines += text.splitlines()
+    return Source("\n".join(lines), locations=tuple(locations))
+
+
+def _tidied(source: Source) -> Source:
+    """Tidying drops lines, so each location moves up with the text that it names."""
+    lines = tidy_lines(source.text)
+    kept_before = [0, *accumulate(map(bool, lines))]
+    moved = {kept_before[min(each.line, len(lines))]: each.label for each in source.locations}
+    locations = tuple(Location(line, label) for line, label in moved.items() if line < kept_before[-1])
+    return replace(source, text="\n".join(filter(None, lines)), locations=locations)
 
 
 @contextmanager
@@ -73,7 +102,7 @@ def _parsing(kind: str) -> Iterator[None]:
         yield
     except Unreadable:
         raise
-    except NotText as error:
+    except (NotText, TableTooLarge) as error:
         raise Unreadable(str(error)) from error
     except Exception as error:  # A parser may fail in any way at all on a damaged file.
         raise Unreadable(f"damaged, or not {kind} ({type(error).__name__})") from error

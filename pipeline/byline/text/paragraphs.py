@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from byline.text.citations import MARK, without_citations
 from byline.text.passages import is_sentence
 from byline.text.scripts import count_wide, join
+from byline.text.tables import tables_in
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ud800-\udfff\ufeff\ufffe\uffff]")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")  # In text saved from a terminal.
@@ -26,7 +27,22 @@ _FULL = 0.75
 
 def tidy(text: str) -> str:
     """No empty lines, and no footnote marks, which a model would copy as if they were our citations."""
-    return "\n".join(filter(None, map(source_line, text.splitlines())))
+    return "\n".join(filter(None, tidy_lines(text)))
+
+
+def tidy_lines(text: str) -> list[str]:
+    """One for each line of `text`, which may be left empty. Spaces that align a table are kept."""
+    aligned = _aligned_lines(text)
+    return [
+        _without_marks(visible(line)).rstrip() if at in aligned else source_line(line)
+        for at, line in enumerate(text.splitlines())
+    ]
+
+
+def _aligned_lines(text: str) -> set[int]:
+    if "\t" not in text and "  " not in text:
+        return set()
+    return {at for table in tables_in(text) for at in table.lines}
 
 
 def visible(text: str) -> str:
@@ -42,9 +58,13 @@ def single_spaced(text: str) -> str:
 
 
 def source_line(text: str) -> str:
-    text = without_citations(_NOTE.sub("", single_spaced(visible(text))))
+    return _without_marks(single_spaced(visible(text))).strip()
+
+
+def _without_marks(text: str) -> str:
+    text = without_citations(_NOTE.sub("", text))
     # Taking the inner mark out of [1[2]] leaves another.
-    return _MARK.sub(lambda mark: f"({mark[0][1:-1]})", text).strip()
+    return _MARK.sub(lambda mark: f"({mark[0][1:-1]})", text)
 
 
 def as_markdown(paragraphs: Iterable[str]) -> str:
@@ -58,12 +78,14 @@ def unwrapped(lines: Sequence[str]) -> str:
 
 def _paragraphs(lines: Sequence[str]) -> Iterator[list[str]]:
     widths = [len(line) + count_wide(line) for line in lines]
+    aligned = _aligned_lines("\n".join(lines))
     paragraph: list[str] = []
     for at, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=False)):
-        paragraph.append(line.strip())
+        paragraph.append(line if at in aligned else line.strip())
         margin = max(widths[max(0, at - _NEARBY) : at + _NEARBY + 1])
         is_full = max(_NARROWEST, _FULL * margin) <= widths[at] <= _WIDEST
-        if not (line and following and _runs_on(line, following, is_full)):
+        is_row = at in aligned or at + 1 in aligned
+        if is_row or not (line and following and _runs_on(line, following, is_full)):
             yield paragraph
             paragraph = []
 
