@@ -1,10 +1,22 @@
 """Articles about a town that does not exist."""
 
-from datetime import date
+from dataclasses import replace
+from datetime import UTC, date, datetime
 
 import pytest
 
-from byline.article import DOUBTFUL, Article, Claim, Evidence, Measure, Problem, Reference, Step, Usage
+from byline.article import (
+    DOUBTFUL,
+    Article,
+    Claim,
+    Decision,
+    Evidence,
+    Measure,
+    Problem,
+    Reference,
+    Step,
+    Usage,
+)
 from byline.text.citations import cited
 from byline.text.lengths import measure, usual_unit
 from byline.text.sentences import sentence_spans
@@ -117,6 +129,39 @@ JAPANESE = article_of(
 )
 
 BOTH = [pytest.param(ENGLISH, id="en"), pytest.param(JAPANESE, id="ja")]
+
+DECISION = Decision("the night desk", datetime(2031, 4, 9, 12, 0, tzinfo=UTC), "Confirmed by telephone")
+
+
+def approved(article, decision=DECISION):
+    return replace(
+        article,
+        status="approved",
+        claims=tuple(replace(c, decision=decision) if c.is_open else c for c in article.claims),
+        problems=tuple(replace(p, decision=decision) if p.is_open else p for p in article.problems),
+    )
+
+
+def with_doubtful_title(article):
+    evidence = (Evidence(1, "voted 9 to 2", VOTE, "page 7"),)
+    claim = Claim(article.title, 0, len(article.title), (), "unsupported", "It was no vote.", evidence)
+    problem = Problem("title", "The title: It was no vote.")
+    return replace(article, title_claim=claim, problems=(*article.problems, problem))
+
+
+REPORT = article_of(
+    "The town is buying a ferry [1].\n\n"
+    + "\n\n".join(
+        f"## Part {part}\n\n"
+        + "\n\n".join(
+            " ".join(f"Point {part}-{paragraph}-{n} is about the ferry and its quay [1]." for n in range(4))
+            for paragraph in range(3)
+        )
+        for part in range(5)
+    ),
+    title="The ferry report",
+    sources=(source(),),
+)
 
 MARKUP = (
     "</title></script><script>document.title='ran'</script><img src=x onerror=\"document.title='ran'\"> "

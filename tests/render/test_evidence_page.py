@@ -1,26 +1,26 @@
 """The evidence page in headless Chromium."""
 
-import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from render.samples import BOTH, ENGLISH, MARKED_UP, article_of, source
+from byline.article import Problem
+from byline.render import to_bytes
+from chromium import PHONE, browser, expect
+from render.samples import (
+    BOTH,
+    ENGLISH,
+    MARKED_UP,
+    REPORT,
+    VOTE,
+    article_of,
+    source,
+    supported,
+    with_doubtful_title,
+)
 
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
-
-PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with playwright.sync_playwright() as driver:
-        found = map(shutil.which, ("chromium", "google-chrome", driver.chromium.executable_path))
-        program = next(filter(None, found), None)
-        if not program:
-            pytest.skip("No Chromium is installed. Run: playwright install chromium")
-        yield driver.chromium.launch(executable_path=program)
+__all__ = ["browser"]
 
 
 @pytest.fixture
@@ -28,14 +28,14 @@ def visit(browser, tmp_path):
     """Opens a file, offline, and fails the test if the page asks for anything else or reports an error."""
     surprises = []
 
-    def visit(html, **device):
+    def visit(html, anchor="", **device):
         file = Path(tmp_path, "page.html")
         file.write_text(html, "utf-8")
         page = browser.new_page(offline=True, **device)
         page.on("request", lambda request: request.url == file.as_uri() or surprises.append(request.url))
         page.on("console", lambda message: surprises.append(message.text))
         page.on("pageerror", lambda error: surprises.append(error))
-        page.goto(file.as_uri())
+        page.goto(file.as_uri() + anchor)
         return page
 
     yield visit
@@ -84,6 +84,43 @@ def test_a_doubt_is_listed_first_and_marked_by_more_than_colour(visit, article):
     page.locator(".points a").click()
     expect(doubt).to_be_focused()
     expect(card(page).locator("mark")).to_contain_text("140")
+
+
+def test_flags_are_walked_by_key_and_button_and_each_has_an_address(visit):
+    article = with_doubtful_title(replace(ENGLISH, problems=(*ENGLISH.problems, Problem("length", "Short."))))
+    page = visit(to_bytes(article, "html", index="../index.html").decode(), "#evidence-4")
+    expect(card(page)).to_contain_text("byline accept 5e1f0c2a 4")
+    page.keyboard.press("n")
+    expect(card(page)).to_contain_text("byline accept 5e1f0c2a length")
+    page.get_by_role("button", name="Next flag").click()
+    expect(card(page)).to_contain_text("page 7")
+    page.get_by_role("link", name="Link to this flag").click()
+    assert page.url.endswith("#evidence-title")
+    page.locator("body").dispatch_event("keydown", {"key": "p", "isComposing": True})
+    expect(card(page)).to_contain_text("page 7")
+    page.keyboard.press("p")
+    expect(card(page)).to_contain_text("Short.")
+    expect(page.get_by_role("link", name="All articles")).to_have_attribute("href", "./../index.html")
+
+
+def test_a_report_has_contents_and_can_be_copied_clean_and_printed_with_every_passage(visit):
+    page = visit(REPORT.render("html"), permissions=["clipboard-read"])
+    page.get_by_role("navigation").get_by_role("link", name="Part 3").click()
+    expect(page.get_by_role("heading", name="Part 3")).to_be_in_viewport()
+    page.get_by_role("button", name="Copy clean text").click()
+    copied = page.evaluate("navigator.clipboard.readText()")
+    assert copied.startswith("The ferry report\n\nThe town is buying a ferry.\n\nPart 0\n\nPoint")
+    page.get_by_label("Print every passage").check()
+    page.emulate_media(media="print")
+    expect(card(page)).to_have_count(len(REPORT.claims))
+
+
+def test_on_a_phone_a_long_passage_leaves_its_source_and_close_in_view(visit):
+    findings = {"sank": supported(1, "It sank.", f"{VOTE * 6} It sank. {VOTE * 6}")}
+    page = visit(article_of("It sank [1].", findings=findings, sources=(source(),)).render("html"), **PHONE)
+    page.locator(".sentence").tap()
+    for shown in ("mark", "figcaption a", ".close"):
+        expect(page.locator(shown)).to_be_in_viewport()
 
 
 def test_japanese_sentences_have_no_space_between_them(visit):

@@ -13,11 +13,23 @@ from zipfile import ZipFile
 import pytest
 from markdown_it import MarkdownIt
 
-from byline.article import Problem
+from byline.article import Decision, Evidence, Problem
 from byline.errors import UsageError
 from byline.render import FORMATS, format_for, is_binary, to_bytes
 from byline.render.labels import labels_for
-from render.samples import BOTH, ENGLISH, JAPANESE, MARKED_UP, article_of, source, supported
+from render.samples import (
+    BOTH,
+    DECISION,
+    ENGLISH,
+    JAPANESE,
+    MARKED_UP,
+    MARKUP,
+    approved,
+    article_of,
+    source,
+    supported,
+    with_doubtful_title,
+)
 
 every_format = pytest.mark.parametrize("format", FORMATS)
 for_readers = pytest.mark.parametrize("format", [format for format in FORMATS if format != "json"])
@@ -111,6 +123,49 @@ def test_a_markdown_viewer_finds_nothing_to_run_or_load():
 def test_a_doubt_about_no_sentence_is_shown_too(format):
     article = replace(ENGLISH, problems=(*ENGLISH.problems, Problem("unsupported", "The title is wrong.")))
     assert ("The title is wrong." in contents(article, format)) == (format != "xml")
+
+
+@every_format
+@pytest.mark.parametrize("article", BOTH)
+def test_an_approved_article_says_who_accepted_what_and_doubts_nothing(article, format):
+    article = approved(replace(article, problems=(*article.problems, Problem("length", "Too short."))))
+    text, labels = contents(article, format), labels_for(article.language)
+    assert ("approved" if format in ("json", "xml") else labels["approved_means"]) in text
+    assert text.count("the night desk") >= 2 and "Confirmed by telephone" in text and "Too short." in text
+    assert labels["to_review"] not in text and "sentence unsupported" not in text and 'wavy"' not in text
+    assert ("the night desk" in contents(article, format, "none")) == (format == "json")
+
+
+@for_readers
+def test_a_name_and_a_note_stay_text(format):
+    text = contents(approved(ENGLISH, Decision(MARKUP, DECISION.at, MARKUP)), format)
+    text = text[text.index("<!doctype") :] if format == "eml" else text
+    assert "<img" not in text and "\x1b" not in text
+
+
+@for_readers
+@pytest.mark.parametrize(("language", "place"), [("en", "page 12"), ("ja", "12ページ")])
+def test_a_reader_is_shown_the_page_and_the_working(language, place, format):
+    evidence = (Evidence(1, "from 64.5", "Sales fell to 61.2 from 64.5.", "page 12"),)
+    findings = {"3.3": ("supported", "", evidence, (), "64.5 - 61.2")}
+    article = article_of("Sales fell 3.3 [1].", findings=findings, language=language, sources=(source(),))
+    assert place in contents(article, format) and "64.5 - 61.2" in contents(article, format)
+    assert "64.5" not in contents(article, format, "none")
+
+
+@pytest.mark.parametrize("format", ["md", "html", "docx", "pptx", "eml"])
+def test_a_doubtful_title_is_shown_once_as_a_claim(format):
+    text = contents(with_doubtful_title(ENGLISH), format)
+    assert "Unsupported: It was no vote." in text and "page 7" in text and "The title:" not in text
+
+
+@for_readers
+@pytest.mark.parametrize("article", BOTH)
+def test_advice_stands_outside_the_copy(article, format):
+    advice = [Problem(kind, f"Mind the {kind[:4]}.") for kind in ("stale", "open_question", "search")]
+    article = replace(article, problems=tuple(advice))
+    assert all(each.message in contents(article, format) for each in advice)
+    assert "Mind the" not in contents(article, format, "none")
 
 
 def test_markdown_names_each_doubt_with_its_reason():

@@ -12,7 +12,7 @@ import pypdfium2
 import pytest
 
 from byline.render import to_bytes
-from render.samples import BOTH, ENGLISH, JAPANESE, KOURO, VOTE, article_of, source
+from render.samples import BOTH, ENGLISH, JAPANESE, KOURO, REPORT, VOTE, article_of, source
 
 TABLE = "| Boat | Seats |\n|---|---|\n| Marigold | 90 [1] |"
 
@@ -66,6 +66,30 @@ def test_each_slide_has_its_own_sources_in_the_notes():
     notes = deck[3].notes_slide.notes_text_frame.text
     assert "https://fund.example/grants" in notes and "“Fares stay at 3 crowns until 2035”" in notes
     assert "The ferry plan" not in notes
+
+
+def test_a_report_in_word_opens_with_links_to_its_sections():
+    document = word(REPORT)
+    entries = [each.text for each in document.paragraphs if each.style.name == "toc 1"]
+    assert entries == [f"Part {number}" for number in range(5)]
+    find = document.element.xpath
+    assert find("//w:hyperlink/@w:anchor") == find("//w:bookmarkStart/@w:name")
+    assert find("//w:fldChar/@w:fldCharType") == ["begin", "separate", "end"]
+    assert not word(ENGLISH).element.xpath("//w:fldChar")
+
+
+def test_a_reports_section_is_one_slide_with_the_rest_in_its_notes():
+    deck = slides(REPORT)
+    assert [slide.shapes.title.text for slide in deck[2:]] == [*(f"Part {n}" for n in range(5)), "Sources"]
+    shown = [line.split()[1] for line in deck[2].placeholders[1].text.splitlines()]
+    assert shown == ["0-0-0", "0-0-1", "0-1-0", "0-1-1", "0-2-0"]
+    assert deck[2].notes_slide.notes_text_frame.text.count("Point 0-") == 12
+
+
+def test_the_notes_master_is_listed_as_keynote_requires():
+    deck = pptx.Presentation(BytesIO(to_bytes(ENGLISH, "pptx")))
+    (id,) = deck.element.xpath("p:sldMasterIdLst/following-sibling::*[1]/p:notesMasterId/@r:id")
+    assert deck.part.related_part(id) is deck.notes_master.part
 
 
 CROWDED = article_of(

@@ -59,12 +59,13 @@ def render(article: Article, format: str = "md", citations: Citations = "numbers
     return to_bytes(article, format, citations).decode()
 
 
-def to_bytes(article: Article, format: str, citations: Citations = "numbers") -> bytes:
-    """Text comes as UTF-8."""
+def to_bytes(article: Article, format: str, citations: Citations = "numbers", index: str = "") -> bytes:
+    """Text comes as UTF-8. `index` is the relative address of a list that an HTML page links back to."""
     if citations not in get_args(Citations):
         raise UsageError(f"Cannot show citations as {citations!r}. Choose numbers or none.")
-    module = import_module(f"{__name__}.{format_for(None, format)}")
-    rendered: str | bytes = module.render(article, citations)
+    name = format_for(None, format)
+    links = {"index": index} if name == "html" else {}
+    rendered: str | bytes = import_module(f"{__name__}.{name}").render(article, citations, **links)
     return rendered.encode() if isinstance(rendered, str) else rendered
 
 

@@ -46,6 +46,8 @@ def edited(article: Article, edit: Callable[[str], str]) -> Article:
     body = "".join(pieces)
     spans = [(claim, moved[claim.start], moved[claim.end]) for claim in article.claims]
     claims = tuple(replace(claim, text=body[start:end], start=start, end=end) for claim, start, end in spans)
+    title = edit(article.title)
+    title_claim = article.title_claim and replace(article.title_claim, text=title, start=0, end=len(title))
     return replace(
-        article, title=edit(article.title), summary=edit(article.summary), body=body, claims=claims
+        article, title=title, summary=edit(article.summary), body=body, title_claim=title_claim, claims=claims
     )

@@ -1,4 +1,4 @@
-"""A Word document with real headings, lists and links. A doubtful sentence carries a comment."""
+"""A Word document with real headings, lists and links. A doubtful or accepted sentence carries a comment."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,22 +11,23 @@ from docx.shared import Pt
 from docx.text.paragraph import Paragraph as WordParagraph
 from docx.text.run import Run as WordRun
 
-from byline.article import DOUBTFUL, Article, Citations, Claim
-from byline.render.docx_styles import NOTICE, blank_document, new_numbering
-from byline.render.outline import Paragraph, Table, outline
+from byline.article import Article, Citations, Claim
+from byline.render.docx_contents import add_contents, bookmark
+from byline.render.docx_styles import NOTICE, RECORD, blank_document, new_numbering
+from byline.render.outline import Paragraph, Table, contents_of, outline
 from byline.render.prose import TextRun, blocks_of, source_runs
-from byline.render.view import ArticleView, view_of
+from byline.render.view import ArticleView, Point, view_of
 
 _STYLES = {"text": "Normal", "quote": "Quote", "code": "Code"}
 
 
 def render(article: Article, citations: Citations) -> bytes:
     file = BytesIO()
-    _Manuscript(view_of(article, citations)).write(file)
+    _WordFile(view_of(article, citations)).write(file)
     return file.getvalue()
 
 
-class _Manuscript:
+class _WordFile:
     def __init__(self, view: ArticleView) -> None:
         self._view = view
         self._document = blank_document(view.heading, view.language)
@@ -35,24 +36,24 @@ class _Manuscript:
 
     def write(self, file: BytesIO) -> None:
         view = self._view
-        if view.title:
-            self._add("Title", [TextRun(view.title)])
-        if view.needs_warning:
-            self._add(NOTICE, [TextRun(view.status_line, bold=True)])
-        for problem in view.problems:
-            self._add(NOTICE, [TextRun(problem)])
-        for part in outline(blocks_of(view.text, view.claims)):
-            if isinstance(part, Table):
-                self._add_table(part)
-            else:
-                self._add_paragraph(part)
-        for index, claim in enumerate(view.claims):
-            if claim.verdict in DOUBTFUL:
-                self._comment(claim, self._runs_of_claim[index])
+        title = self._add("Title", [TextRun(view.title)]) if view.title else []
+        if view.shows_status:
+            self._add(NOTICE if view.needs_warning else RECORD, [TextRun(view.status_line, bold=True)])
+        for point in view.points:
+            if not point.claim:
+                line = " — ".join([point.wording, *view.remarks(point)])
+                self._add(RECORD if point.decision else NOTICE, [TextRun(line)])
+        self._add_body()
+        for point in view.points:
+            if point.claim:
+                runs = title if point.name == "title" else self._runs_of_claim[int(point.name) - 1]
+                self._comment(point, point.claim, runs)
         if view.sources:
             self._add("Heading 1", [TextRun(view.labels["sources"])])
         for source in view.sources:
             self._add("Source", source_runs(source))
+            for use in source.uses:
+                self._add(RECORD, [TextRun(use)])
         for note in filter(None, (view.digest_notice, *view.notes)):
             self._add("Source", [TextRun(note, italic=True)])
         self._document.save(file)
@@ -60,13 +61,27 @@ class _Manuscript:
     def _add(self, style: str, runs: Sequence[TextRun]) -> list[WordRun]:
         return self._fill(self._document.add_paragraph(style=style), runs)
 
-    def _add_paragraph(self, part: Paragraph) -> None:
+    def _add_body(self) -> None:
+        blocks = blocks_of(self._view.text, self._view.claims)
+        if contents := contents_of(blocks):
+            add_contents(self._document, self._view.labels["contents"], contents)
+        for at, block in enumerate(blocks):
+            for part in outline([block]):
+                if isinstance(part, Table):
+                    self._add_table(part)
+                    continue
+                paragraph = self._add_paragraph(part)
+                if at in contents:
+                    bookmark(paragraph, at)
+
+    def _add_paragraph(self, part: Paragraph) -> WordParagraph:
         paragraph = self._document.add_paragraph(style=_style(part))
         self._fill(paragraph, part.runs)
         if part.number is not None:
             self._number(paragraph, part.level, part.number)
         elif part.kind in _STYLES and part.level:
             paragraph.paragraph_format.left_indent = Pt(18 * part.level)
+        return paragraph
 
     def _number(self, paragraph: WordParagraph, level: int, number: int) -> None:
         """Left alone, Word counts on from the list before."""
@@ -100,11 +115,11 @@ class _Manuscript:
             written.append(words)
         return written
 
-    def _comment(self, claim: Claim, runs: list[WordRun]) -> None:
-        lines = [self._view.finding(claim)]
+    def _comment(self, point: Point, claim: Claim, runs: list[WordRun]) -> None:
+        lines = self._view.remarks(point)
         for evidence in claim.evidence:
             source = self._view.known_sources.get(evidence.source)
-            lines += [evidence.passage or evidence.quote, source.line if source else ""]
+            lines += [evidence.passage or evidence.quote, source.line if source else "", evidence.location]
         # What is in doubt may be markup, with no words on the page to hold a comment.
         runs = runs or self._add(NOTICE, [TextRun(claim.text)])
         self._document.add_comment(runs, "\n".join(filter(None, lines)), author="byline", initials="by")

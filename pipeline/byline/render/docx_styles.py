@@ -10,9 +10,10 @@ from docx.shared import Mm, Pt, RGBColor
 from docx.styles.style import ParagraphStyle
 from docx.text.paragraph import Paragraph
 
-NOTICE = "byline Notice"  # By this name, research/docx.py leaves such paragraphs out of a draft.
+# By these names, the Word reader leaves such paragraphs out of a draft.
+NOTICE, RECORD, CONTENTS_HEADING, CONTENTS_ENTRY = "byline Notice", "byline Record", "TOC Heading", "toc 1"
 
-_INK, _LINK, _WARNING = map(RGBColor.from_string, ("1F1D1A", "17548F", "A82A18"))
+_INK, _FAINT, _LINK, _WARNING = map(RGBColor.from_string, ("1F1D1A", "625D54", "17548F", "A82A18"))
 _LONGEST_PROPERTY = 255
 
 
@@ -59,6 +60,10 @@ def _set_styles(document: Document) -> None:
     styles["Quote"].paragraph_format.left_indent = Pt(18)
 
     _paragraph_style(document, NOTICE, 10).font.color.rgb = _WARNING
+    record = _paragraph_style(document, RECORD, 9.5)
+    record.font.color.rgb, record.paragraph_format.space_after = _FAINT, Pt(4)
+    entry = styles.add_style(CONTENTS_ENTRY, WD_STYLE_TYPE.PARAGRAPH, builtin=True)
+    entry.base_style, entry.paragraph_format.space_after = styles["Normal"], Pt(4)
     _paragraph_style(document, "Source", 9.5).paragraph_format.space_after = Pt(4)
     _paragraph_style(document, "Code", 10).paragraph_format.line_spacing = 1
     styles.add_style("Inline Code", WD_STYLE_TYPE.CHARACTER).font.name = "Courier New"

@@ -1,29 +1,20 @@
 """The evidence page: one file, in which choosing a sentence shows the passage behind it."""
 
 from base64 import b64encode
-from collections import Counter
 from hashlib import sha256
 from html import escape
-from typing import get_args
 
-from byline.article import DOUBTFUL, Article, Citations, Verdict
+from byline.article import Article, Citations
+from byline.render.plain import clean_text
 from byline.render.templates import asset, fill
 from byline.render.view import view_of
 
-_SIGNS: dict[Verdict, str] = {
-    "supported": "✓",
-    "unconfirmed": "?",
-    "unsupported": "!",
-    "uncited": "!",
-    "no_claim": "–",
-}
 
-
-def render(article: Article, citations: Citations) -> str:
+def render(article: Article, citations: Citations, index: str = "") -> str:
+    """`index` is the relative address of a list of articles, such as a batch's."""
     view = view_of(article, citations)
     style = asset("page.css") + asset("evidence.css")
     script = asset("evidence.js") if view.claims else ""
-    counts = Counter(claim.verdict for claim in view.claims)
     return fill(
         "evidence.html",
         view,
@@ -32,10 +23,8 @@ def render(article: Article, citations: Citations) -> str:
         # Should escaping ever fail, the browser still runs and loads nothing but our own.
         policy=f"default-src 'none'; base-uri 'none'; form-action 'none'; "
         f"style-src {_digest(style)}; script-src {_digest(script)}",
-        length=view.labels[article.length.unit].format(article.length.actual),
-        tally={name: counts[name] for name in get_args(Verdict) if counts[name] and name != "no_claim"},
-        signs=_SIGNS,
-        doubtful=DOUBTFUL,
+        index="" if view.is_clean else index,
+        clean_text=clean_text(article) if view.claims else "",
     )
 
 

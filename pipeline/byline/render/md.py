@@ -1,7 +1,7 @@
 """Markdown that is pleasant to read as it is, and in which a viewer finds nothing to run or load."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from markdown_it import MarkdownIt
 
@@ -31,16 +31,14 @@ def render(article: Article, citations: Citations) -> str:
 def _parts(view: ArticleView) -> Iterator[str]:
     if view.title:
         yield f"# {_literal(view.title)}"
-    if view.needs_warning:
+    if view.shows_status:
         yield f"> {view.status_line}"
     yield _closed(_inert(view.text.strip("\n")))
     if view.digest_notice:
         yield f"---\n\n*{view.digest_notice}*"
-    if view.doubts or view.problems:
-        yield f"## {view.problems_heading}"
-        doubts = [(view.wording(claim), view.finding(claim)) for claim in view.doubts]
-        points = [f"- {_literal(text)}\n  - {_literal(finding)}" for text, finding in doubts]
-        yield "\n".join(points + [f"- {_literal(problem)}" for problem in view.problems])
+    for heading, points in view.point_lists:
+        yield f"## {heading}"
+        yield "\n".join(f"- {_literal(point.wording)}{_below(view.remarks(point))}" for point in points)
     if view.sources:
         yield f"## {view.labels['sources']}"
         yield "\n".join(map(_source, view.sources))
@@ -50,7 +48,11 @@ def _parts(view: ArticleView) -> Iterator[str]:
 def _source(source: Listing) -> str:
     name = f"[{_literal(source.name)}]({source.link})" if source.link else _literal(source.name)
     # A viewer would renumber a numbered list, and a paused job's numbers may have gaps.
-    return f"- [{source.id}] {name} — {_literal(source.details)}"
+    return f"- [{source.id}] {name} — {_literal(source.details)}{_below(source.uses)}"
+
+
+def _below(lines: Iterable[str]) -> str:
+    return "".join(f"\n  - {_literal(line)}" for line in lines)
 
 
 def _literal(line: str) -> str:

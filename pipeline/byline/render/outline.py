@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from byline.render.prose import Block, TextRun
+from byline.render.prose import Block, TextRun, words_of
+
+_LEAST_FOR_CONTENTS = 5  # Sections.
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,16 @@ class Table:
     """The first row is the header."""
 
     rows: tuple[tuple[tuple[TextRun, ...], ...], ...]
+
+
+def contents_of(blocks: Sequence[Block]) -> dict[int, str]:
+    """Each section's heading by its place among the blocks, if there are enough for a table of contents."""
+    headings = {
+        at: words_of([run for run in block.runs if not run.cites])
+        for at, block in enumerate(blocks)
+        if block.tag == "h2"
+    }
+    return headings if len(headings) >= _LEAST_FOR_CONTENTS else {}
 
 
 def outline(blocks: Sequence[Block], level: int = 0, is_quoted: bool = False) -> Iterator[Paragraph | Table]:

@@ -8,6 +8,7 @@ from typing import Any
 from pptx import Presentation
 from pptx.dml.color import RGBColor
 from pptx.enum.text import MSO_ANCHOR, MSO_AUTO_SIZE, MSO_UNDERLINE, PP_ALIGN
+from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.oxml.ns import qn
 from pptx.util import Pt
 
@@ -17,6 +18,7 @@ from byline.render.pptx_layout import Slide, line_starts, row_height
 from byline.render.prose import TextRun
 
 _COVER, _POINTS, _TITLE_ONLY = 0, 1, 5  # Layouts of python-pptx's template.
+_NOTES_MASTERS = qn("p:notesMasterIdLst")
 _LEFT, _TOP = 60, 125
 _TITLE_HEIGHT, _COVER_HEIGHT = 80, 220
 _NAVY, _WHITE, _WARNING = map(RGBColor.from_string, ("17365D", "FFFFFF", "A82A18"))
@@ -56,7 +58,17 @@ class Deck:
             self._add_point(frame.add_paragraph() if at else frame.paragraphs[0], point)
 
     def save(self, file: BytesIO) -> None:
+        self._list_notes_master()
         self._file.save(file)
+
+    def _list_notes_master(self) -> None:
+        """python-pptx adds the notes master without listing it, and Keynote refuses such a file."""
+        root = self._file.element
+        for relation in self._file.part.rels.values():
+            if relation.reltype == RELATIONSHIP_TYPE.NOTES_MASTER and root.find(_NOTES_MASTERS) is None:
+                masters = root.makeelement(_NOTES_MASTERS)
+                masters.append(root.makeelement(qn("p:notesMasterId"), {qn("r:id"): relation.rId}))
+                root.sldMasterIdLst.addnext(masters)
 
     def _widen(self) -> None:
         """The template is 4:3."""

@@ -9,7 +9,7 @@ from itertools import groupby
 from byline.render.outline import Paragraph, Table
 from byline.render.prose import TextRun, words_of
 
-# In points. Lines are set at an exact pitch, so that a font with tall metrics takes no more room.
+# In points. Lines are set at an exact pitch, so that a font with tall metrics takes no more space.
 WIDTH, HEIGHT = 840, 370
 SIZE, PITCH, GAP, INDENT = 20, 28, 12, 30
 CELL_SIZE, CELL_PITCH, CELL_MARGIN = 14, 20, 6
@@ -42,10 +42,10 @@ def slides_of(heading: tuple[TextRun, ...], parts: Sequence[Paragraph | Table]) 
             slides += [Slide(heading, table=table) for table in group if isinstance(table, Table)]
             continue
         points = [point for point in group if isinstance(point, Paragraph)]
-        heights = [len(line_starts(words_of(p.runs), _room(p))) * PITCH + GAP for p in points]
+        heights = list(map(height_of, points))
         fewest = len(_packed(heights, HEIGHT))
         even = next(
-            room for room in range(HEIGHT % 20, HEIGHT + 1, 20) if len(_packed(heights, room)) == fewest
+            space for space in range(HEIGHT % 20, HEIGHT + 1, 20) if len(_packed(heights, space)) == fewest
         )
         slides += [Slide(heading, tuple(points[page])) for page in _packed(heights, even)]
     for at, slide in enumerate(slides or [Slide(heading)]):
@@ -70,6 +70,10 @@ def line_starts(text: str, ems: float) -> list[int]:
     return starts
 
 
+def height_of(point: Paragraph) -> int:
+    return len(line_starts(words_of(point.runs), _ems_for(point))) * PITCH + GAP
+
+
 def row_height(row: Sequence[Sequence[TextRun]]) -> int:
     ems = (WIDTH / len(row) - 2 * CELL_MARGIN) / CELL_SIZE
     return max(len(line_starts(words_of(cell), ems)) for cell in row) * CELL_PITCH + 2 * CELL_MARGIN
@@ -83,14 +87,14 @@ def _width(character: str) -> float:
     return 0.36 if character in " ijlft.,:;'![]()" else 0.6 if character.islower() else 0.78
 
 
-def _room(point: Paragraph) -> float:
+def _ems_for(point: Paragraph) -> float:
     return (WIDTH - INDENT * min(point.level + 1, DEEPEST)) / SIZE
 
 
-def _packed(heights: Sequence[int], room: int) -> list[slice]:
+def _packed(heights: Sequence[int], space: int) -> list[slice]:
     pages, start, used = [], 0, 0
     for at, height in enumerate(heights):
-        if used and used + height > room:
+        if used and used + height > space:
             pages.append(slice(start, at))
             start, used = at, 0
         used += height
@@ -101,14 +105,14 @@ def _fitted(part: Paragraph | Table) -> Iterator[Paragraph | Table]:
     """Pieces that each fit on a slide. A table that cannot be read there becomes a point for each row."""
     if isinstance(part, Paragraph):
         text = words_of(part.runs)
-        starts = line_starts(text, _room(part))[::_LINES_A_SLIDE]
+        starts = line_starts(text, _ems_for(part))[::_LINES_A_SLIDE]
         for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
             yield replace(part, runs=between(part.runs, start, end))
         return
     header, *rows = part.rows
-    heights, room = list(map(row_height, rows)), HEIGHT - row_height(header)
-    if len(header) <= _MOST_COLUMNS and max(heights, default=0) <= room:
-        yield from (Table((header, *rows[page])) for page in _packed(heights, room))
+    heights, space = list(map(row_height, rows)), HEIGHT - row_height(header)
+    if len(header) <= _MOST_COLUMNS and max(heights, default=0) <= space:
+        yield from (Table((header, *rows[page])) for page in _packed(heights, space))
     else:
         for row in part.rows:
             yield from _fitted(

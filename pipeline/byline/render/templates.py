@@ -8,6 +8,7 @@ from itertools import groupby
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from byline.article import Evidence
+from byline.render.outline import contents_of
 from byline.render.prose import TextRun, blocks_of
 from byline.render.view import ArticleView
 
@@ -17,22 +18,26 @@ def asset(name: str) -> str:
 
 
 def fill(template: str, view: ArticleView, **values: object) -> str:
+    return environment().get_template(template).render(**values_of(view), **values) + "\n"
+
+
+def values_of(view: ArticleView) -> dict[str, object]:
+    """What the macros in pages/ expect to find."""
     blocks = blocks_of(view.text, view.claims)
-    page = _environment().get_template(template)
-    return page.render(view=view, labels=view.labels, blocks=blocks, **values) + "\n"
+    return {"view": view, "labels": view.labels, "blocks": blocks, "contents": contents_of(blocks)}
 
 
 @cache
-def _environment() -> Environment:
-    environment = Environment(
+def environment() -> Environment:
+    pages = Environment(
         loader=FunctionLoader(asset),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(by_claim=_by_claim, around_quote=_around_quote)
-    return environment
+    pages.filters.update(by_claim=_by_claim, around_quote=_around_quote)
+    return pages
 
 
 def _by_claim(runs: Sequence[TextRun]) -> Iterator[tuple[int | None, list[TextRun]]]:

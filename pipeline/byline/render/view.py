@@ -1,23 +1,32 @@
 """What a reader is shown of an article, decided once for every format but JSON."""
 
-from collections.abc import Mapping
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from byline.article import DOUBTFUL, Article, Citations, Claim, Problem, Reference, Status
+from byline.article import DOUBTFUL, Article, Citations, Claim, Decision, Problem, Reference, Status
 from byline.render.cleaning import edited, link_to, without_file_addresses, without_folders
 from byline.render.labels import Labels, labels_for
 from byline.source import site_of
 from byline.text.citations import cited, without_citations
 from byline.text.lengths import plain
 from byline.text.lines import one_line, printable
+from byline.text.scripts import count_wide
 
-_WITH_ARTICLE = ("ready", "review", "unchecked")
+_WITH_ARTICLE = ("ready", "approved", "review", "unchecked")
+_TALLIED = ("supported", "unconfirmed", "accepted", *DOUBTFUL)
+_NUMBERED_PLACE = re.compile(r"\b(page|slide) (\d+)")
+_OPENING = 48  # Characters of a sentence that are enough to find it by, in English. Japanese needs half.
 
 
 @dataclass(frozen=True)
 class Listing:
-    """A source as it is listed. `link` is empty unless it is on the web."""
+    """A source as it is listed. `link` is empty unless it is on the web.
+
+    `uses` has a line for each sentence that rests on a known place in it, or on working.
+    """
 
     id: int
     name: str
@@ -26,6 +35,7 @@ class Listing:
     published: date | None
     snippet: bool
     details: str
+    uses: tuple[str, ...] = ()
 
     @property
     def line(self) -> str:
@@ -33,21 +43,38 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class ArticleView:
-    """`text` is Markdown: the body, or a paused job's findings. `problems` leaves out doubtful sentences."""
+class Point:
+    """What the checks doubt: a sentence or the title, with its `claim`, or else a problem of the whole.
 
+    `name` is what `byline accept` calls it, and `anchor` its id on a page.
+    """
+
+    name: str
+    anchor: str
+    wording: str
+    decision: Decision | None
+    claim: Claim | None = None
+
+
+@dataclass(frozen=True)
+class ArticleView:
+    """`text` is Markdown: the body, or a paused job's findings."""
+
+    id: str
     status: Status
     language: str
     labels: Labels
     is_clean: bool
     title: str
     text: str
+    title_claim: Claim | None
     claims: tuple[Claim, ...]
     sources: tuple[Listing, ...]
     known_sources: Mapping[int, Listing]
-    problems: tuple[str, ...]
+    points: tuple[Point, ...]
     advice: tuple[str, ...]
     digest_notice: str
+    length: str
 
     @property
     def has_article(self) -> bool:
@@ -68,82 +95,177 @@ class ArticleView:
         return not self.has_article or (self.status == "review" and not self.is_clean)
 
     @property
+    def shows_status(self) -> bool:
+        return self.needs_warning or (self.status == "approved" and not self.is_clean)
+
+    @property
     def notes(self) -> tuple[str, ...]:
         return tuple(self.labels["note"] + advice for advice in self.advice)
 
     @property
-    def doubts(self) -> tuple[Claim, ...]:
-        return tuple(claim for claim in self.claims if claim.verdict in DOUBTFUL)
+    def open_points(self) -> tuple[Point, ...]:
+        return tuple(point for point in self.points if not point.decision)
 
     @property
-    def problems_heading(self) -> str:
-        return self.labels["to_review" if self.has_article else "problems"]
+    def accepted_points(self) -> tuple[Point, ...]:
+        return tuple(point for point in self.points if point.decision)
+
+    @property
+    def point_lists(self) -> Iterator[tuple[str, tuple[Point, ...]]]:
+        """The open points and then the accepted ones, each under its heading, if there are any."""
+        if self.open_points:
+            yield self.labels["to_review" if self.has_article else "problems"], self.open_points
+        if self.accepted_points:
+            yield self.labels["accepted"], self.accepted_points
+
+    @property
+    def tally(self) -> dict[str, int]:
+        """How many sentences are in each state, leaving out those with nothing to check."""
+        counts = Counter(map(self.state, self.claims))
+        return {state: counts[state] for state in _TALLIED if counts[state]}
+
+    def state(self, claim: Claim) -> str:
+        return "accepted" if claim.decision and claim.verdict in DOUBTFUL else claim.verdict
 
     def wording(self, claim: Claim) -> str:
-        """The sentence, to be quoted away from its place."""
-        return one_line(plain(claim.text)) or one_line(claim.text)
+        return _wording(claim)
 
     def finding(self, claim: Claim) -> str:
         """The verdict and its reason."""
         reason = claim.reason or self.labels[f"{claim.verdict}_means"]
         return self.labels[claim.verdict] + self.labels["colon"] + reason
 
+    def working(self, claim: Claim) -> str:
+        return _working(claim, self.labels)
 
-def view_of(article: Article, citations: Citations) -> ArticleView:
+    def decided(self, decision: Decision) -> str:
+        """Who accepted a point, when and why."""
+        when = f"{decision.at.astimezone():%Y-%m-%d %H:%M %Z}"
+        line = self.labels["accepted_by"].format(by=one_line(decision.by), when=when)
+        return self.labels["colon"].join(filter(None, (line, one_line(decision.note))))
+
+    def remarks(self, point: Point) -> list[str]:
+        """What a list says below a point's wording."""
+        about = (self.finding(point.claim), self.working(point.claim)) if point.claim else ()
+        return [*filter(None, (*about, point.decision and self.decided(point.decision)))]
+
+
+def view_of(article: Article, citations: Citations, language: str = "") -> ArticleView:
+    """`language` is that of the words around the article. By default it is the article's own."""
     is_clean = citations == "none"
-    labels = labels_for(article.language)
+    labels = labels_for(language or article.language)
     shown = edited(article, lambda text: without_file_addresses(printable(text)))
     if is_clean:
         shown = edited(shown, without_citations)
     text = {"paused": shown.summary, "failed": "", "skipped": ""}.get(article.status, shown.body)
+    has_article = article.status in _WITH_ARTICLE
+    has_claims = has_article and not is_clean
+    claims = tuple(_tidied(claim, labels) for claim in shown.claims if has_claims)
+    title_claim = _tidied(shown.title_claim, labels) if has_claims and shown.title_claim else None
     # A draft with no marks cites nothing, yet its evidence comes from somewhere.
     used = set(cited(text)) or {evidence.source for claim in article.claims for evidence in claim.evidence}
     listed = [source.id for source in article.sources if source.cited or source.id in used]
-    known = {source.id: _listing(source, labels) for source in article.sources}
-    has_article = article.status in _WITH_ARTICLE
-    claims = shown.claims if has_article and not is_clean else ()
+    placed = [claim for claim in (title_claim, *claims) if claim and has_place(claim)]
+    known = {source.id: _listing(source, placed, labels) for source in article.sources}
     problems = [] if has_article and is_clean else _other_problems(article)
     return ArticleView(
+        id=one_line(article.id),
         status=article.status,
         language=one_line(article.language),
         labels=labels,
         is_clean=is_clean,
         title=one_line(shown.title),
         text=text,
-        claims=tuple(map(_tidied, claims)),
+        title_claim=title_claim,
+        claims=claims,
         sources=tuple(known[id] for id in listed if text and not is_clean),
         known_sources=known,
-        problems=tuple(_message(problem.message) for problem in problems if not problem.is_advisory),
+        points=tuple(_points(title_claim, claims, problems, labels)),
         advice=tuple(_advice(each, labels) for each in problems if each.is_advisory and not is_clean),
         digest_notice=labels["digest"] if text and article.model == "extractive" else "",
+        length=labels[article.length.unit].format(article.length.actual),
     )
 
 
+def location_in_words(location: str, labels: Labels) -> str:
+    """Readers name a page or a slide in English, whatever the document's language."""
+    return _NUMBERED_PLACE.sub(lambda place: labels[place[1]].format(place[2]), one_line(location))
+
+
+def _points(
+    title: Claim | None, claims: Sequence[Claim], problems: Sequence[Problem], labels: Labels
+) -> Iterator[Point]:
+    if title and title.verdict in DOUBTFUL:
+        wording = labels["title"] + labels["colon"] + _wording(title)
+        yield Point("title", "evidence-title", wording, title.decision, title)
+    for number, claim in enumerate(claims, 1):
+        if claim.verdict in DOUBTFUL:
+            yield Point(str(number), f"evidence-{number}", _wording(claim), claim.decision, claim)
+    for number, problem in enumerate((each for each in problems if not each.is_advisory), 1):
+        yield Point(problem.kind, f"problem-{number}", _message(problem.message), problem.decision)
+
+
 def _other_problems(article: Article) -> list[Problem]:
-    """Each doubtful sentence is a problem too. Any more of that kind are about the title."""
+    """Each doubtful sentence is a problem too, and so is a doubtful title. Those are shown as claims."""
     doubts = [claim.text for claim in article.claims if claim.verdict in DOUBTFUL]
     has_more = sum(problem.kind in DOUBTFUL for problem in article.problems) > len(doubts)
+    is_title_shown = article.title_claim and article.title_claim.verdict in DOUBTFUL
     return [
         problem
         for problem in article.problems
         if problem.kind not in DOUBTFUL or (has_more and not problem.message.startswith(tuple(doubts)))
+        if not (problem.kind == "title" and is_title_shown)
     ]
 
 
-def _tidied(claim: Claim) -> Claim:
-    evidence = [replace(e, quote=printable(e.quote), passage=printable(e.passage)) for e in claim.evidence]
-    return replace(claim, reason=_message(claim.reason), evidence=tuple(evidence))
+def _tidied(claim: Claim, labels: Labels) -> Claim:
+    evidence = [
+        replace(
+            each,
+            quote=printable(each.quote),
+            passage=printable(each.passage),
+            location=location_in_words(each.location, labels),
+        )
+        for each in claim.evidence
+    ]
+    return replace(
+        claim, reason=_message(claim.reason), evidence=tuple(evidence), working=one_line(claim.working)
+    )
+
+
+def _wording(claim: Claim) -> str:
+    """The sentence, to be quoted away from its place."""
+    return one_line(plain(claim.text)) or one_line(claim.text)
+
+
+def _working(claim: Claim, labels: Labels) -> str:
+    return claim.working and labels["working"] + labels["colon"] + claim.working
 
 
 def _advice(problem: Problem, labels: Labels) -> str:
-    return labels.get(f"advice_{problem.kind}") or _message(problem.message)
+    return labels.get(f"advice_{problem.kind}", "{}").format(_message(problem.message))
 
 
 def _message(text: str) -> str:
     return one_line(without_folders(text))
 
 
-def _listing(source: Reference, labels: Labels) -> Listing:
+def has_place(claim: Claim) -> bool:
+    return bool(claim.working) or any(evidence.location for evidence in claim.evidence)
+
+
+def _uses(source: int, claims: Sequence[Claim], labels: Labels) -> Iterator[str]:
+    for claim in claims:
+        places = [evidence.location for evidence in claim.evidence if evidence.source == source]
+        is_used = places or (not claim.evidence and source in claim.sources)
+        if details := [*dict.fromkeys(filter(None, (*places, _working(claim, labels))))] if is_used else []:
+            words = _wording(claim)
+            most = _OPENING // 2 if count_wide(words) else _OPENING
+            opening = words if len(words) <= most else f"{words[:most].rstrip()}…"
+            yield f"{labels['quoted'].format(opening)} — {labels['comma'].join(details)}"
+
+
+def _listing(source: Reference, claims: Sequence[Claim], labels: Labels) -> Listing:
     site = _message(site_of(source.url))
     name = _message(source.title) or site or labels["source"].format(source.id)
     publisher = _message(source.publisher) or site
@@ -160,4 +282,5 @@ def _listing(source: Reference, labels: Labels) -> Listing:
         published=source.published,
         snippet=source.snippet,
         details=labels["comma"].join(filter(None, details)),
+        uses=tuple(_uses(source.id, claims, labels)),
     )

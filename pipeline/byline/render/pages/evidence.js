@@ -1,18 +1,31 @@
 "use strict";
 const sentences = [...document.querySelectorAll(".sentence")];
+const cards = [...document.querySelectorAll(".card")];
 const panel = document.querySelector("aside");
-const steps = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+const sentenceSteps = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+const flagSteps = { n: 1, p: -1 };
 let current = null;
+let lastShown = -1;
 
 // A sentence comes in several pieces where it crosses the cells of a table.
 const piecesOf = (id) => sentences.filter((sentence) => sentence.dataset.card === id);
+
+// A key that is typed into a field, or through an IME, is no shortcut. Safari tells the latter only by 229.
+const isShortcut = (event) =>
+  !(event.isComposing || event.keyCode === 229 || event.altKey || event.ctrlKey || event.metaKey) &&
+  !event.target.closest("textarea, select, input:not([type=checkbox])");
 
 function show(id) {
   for (const element of document.querySelectorAll(".chosen")) element.classList.remove("chosen");
   document.body.classList.toggle("open", Boolean(id));
   if (!id) return;
-  for (const element of [document.getElementById(id), ...piecesOf(id)]) element.classList.add("chosen");
+  const card = document.getElementById(id);
+  for (const element of [card, ...piecesOf(id)]) element.classList.add("chosen");
+  lastShown = cards.indexOf(card);
   panel.scrollTop = 0;
+  const quote = card.querySelector("mark")?.getBoundingClientRect();
+  const view = panel.getBoundingClientRect();
+  if (quote && quote.top > view.bottom - 30) panel.scrollTop = quote.top - view.top - view.height / 2;
 }
 
 function choose(sentence) {
@@ -26,9 +39,44 @@ function reveal(sentence) {
   sentence.scrollIntoView({ block: "nearest" });
 }
 
+function goTo(id) {
+  const [sentence] = piecesOf(id);
+  const element = document.getElementById(id);
+  if (sentence) {
+    reveal(sentence);
+  } else if (cards.includes(element)) {
+    current = null;
+    show(id);
+    element.focus({ preventScroll: true });
+  } else {
+    element?.scrollIntoView();
+  }
+}
+
+function stepFlag(step) {
+  const flags = cards.filter((card) => card.classList.contains("doubtful"));
+  if (step < 0) flags.reverse();
+  const flag = flags.find((card) => (cards.indexOf(card) - lastShown) * step > 0) ?? flags[0];
+  if (flag) goTo(flag.id);
+}
+
 function close() {
   current?.focus({ preventScroll: true });
   show(null);
+}
+
+// The newer clipboard API is denied to a notebook's frame.
+function copy(button) {
+  const fill = (event) => {
+    event.clipboardData.setData("text/plain", button.dataset.text);
+    event.preventDefault();
+    button.dataset.label ??= button.textContent;
+    button.textContent = button.dataset.done;
+    setTimeout(() => (button.textContent = button.dataset.label), 2000);
+  };
+  document.addEventListener("copy", fill);
+  document.execCommand("copy");
+  document.removeEventListener("copy", fill);
 }
 
 sentences.forEach((sentence, index) => {
@@ -39,8 +87,8 @@ sentences.forEach((sentence, index) => {
   sentence.addEventListener("focus", () => sentence.matches(":focus-visible") && choose(sentence));
   sentence.addEventListener("click", (event) => event.target.closest("a") || reveal(sentence));
   sentence.addEventListener("keydown", (event) => {
-    if (event.target !== sentence || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    const next = sentences[index + steps[event.key]];
+    if (event.target !== sentence || event.shiftKey || !isShortcut(event)) return;
+    const next = sentences[index + sentenceSteps[event.key]];
     if (next) {
       reveal(next);
     } else if (event.key === "Enter" || event.key === " ") {
@@ -53,20 +101,30 @@ sentences.forEach((sentence, index) => {
   });
 });
 
-for (const link of document.querySelectorAll(".points a")) {
+for (const link of document.querySelectorAll('a[href^="#"]')) {
   link.addEventListener("click", (event) => {
     event.preventDefault(); // In a notebook's frame, following it would load the notebook itself.
-    const id = link.getAttribute("href").slice(1);
-    const [sentence] = piecesOf(id);
-    if (sentence) reveal(sentence);
-    else show(id);
+    const hash = link.getAttribute("href");
+    if (window === window.top) history.replaceState(null, "", hash);
+    goTo(hash.slice(1));
   });
 }
-
+for (const button of document.querySelectorAll(".step")) {
+  button.addEventListener("click", () => stepFlag(Number(button.dataset.step)));
+}
+for (const button of document.querySelectorAll(".copy")) button.addEventListener("click", () => copy(button));
 panel.querySelector(".close").addEventListener("click", close);
+
 document.addEventListener("keydown", (event) => {
+  if (!isShortcut(event)) return;
+  const step = flagSteps[event.key.toLowerCase()];
+  if (step) stepFlag(step);
   if (event.key !== "Escape") return;
   if (current && panel.contains(event.target)) reveal(current);
   else show(null);
 });
+
 document.body.classList.add("live");
+const followAddress = () => location.hash && goTo(location.hash.slice(1));
+window.addEventListener("hashchange", followAddress);
+window.addEventListener("load", followAddress);
