@@ -60,28 +60,28 @@ class Trial:
         return f"{article.id}  {article.status:7}{dollars(self.cost):>8}{self.seconds:5.0f} s  {about}"
 
 
-def try_brief(office: Jobs, brief: dict[str, Any], budget: float) -> Trial:
+def try_brief(jobs: Jobs, brief: dict[str, Any], budget: float) -> Trial:
     """Raises what would fail every brief alike."""
     options = {name: value for name, value in brief.items() if name != "topic"}
     fixed = {"fresh": True, "pause": False, "check": "full", "max_cost": min(budget, MOST_FOR_ONE)}
     settings, started = load_settings(options | fixed), time.monotonic()
     try:
-        article = office.write(brief["topic"], settings)
+        article = jobs.write(brief["topic"], settings)
     except JobError as error:
         if error_kind(error.kind).stops_batch or not error.article:
             raise
         article = error.article
-    seconds, store = time.monotonic() - started, office.kit.store(settings)
+    seconds, store = time.monotonic() - started, jobs.store(settings)
     return Trial(version_of(store, find_job(store, article.id)), seconds)
 
 
 def trials_within(budget: float) -> Iterator[Trial]:
     """One at a time, so that no article waits for another, and a free search is not flooded."""
-    office, purse = Jobs(), BatchBudget(budget)
+    jobs, purse = Jobs(), BatchBudget(budget)
     for brief in BRIEFS:
         if not purse.admit(MOST_FOR_ONE):
             return
-        trial = try_brief(office, brief, budget)
+        trial = try_brief(jobs, brief, budget)
         purse.settle(trial.cost, None if trial.failure else trial.cost)
         purse.spend(trial.version.article.usage)
         yield trial

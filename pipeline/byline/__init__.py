@@ -11,7 +11,7 @@ from byline.source import Source
 if TYPE_CHECKING:
     from byline.agent.agent import Agent
     from byline.agent.result import GuardrailError
-    from byline.agent.toolbox import Context, Tool
+    from byline.agent.user_tools import Context, Tool
     from byline.api import check, write
     from byline.runnable import Writer
 
@@ -32,9 +32,9 @@ __all__ = [
 # LangChain takes a second to import, which `byline --help` should not pay.
 _LAZY = {
     "Agent": "agent.agent",
-    "Context": "agent.toolbox",
+    "Context": "agent.user_tools",
     "GuardrailError": "agent.result",
-    "Tool": "agent.toolbox",
+    "Tool": "agent.user_tools",
     "Writer": "runnable",
     "check": "api",
     "write": "api",

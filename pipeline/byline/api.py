@@ -8,12 +8,11 @@ from typing import Any
 from byline.article import Article
 from byline.checks import Check
 from byline.config import load_settings
-from byline.control import RunControl
-from byline.proofreading import Given, check_draft
+from byline.jobs.check import Given
+from byline.jobs.resources import Resources
+from byline.jobs.service import Jobs
 from byline.readers.files import read_draft
-from byline.runnable import Writer
 from byline.source import Source
-from byline.writing.resources import Resources
 
 
 def write(topic: str, **options: Any) -> Article:
@@ -21,6 +20,8 @@ def write(topic: str, **options: Any) -> Article:
 
     The options are those of the command line, such as `length=800`, and those of `Writer`.
     """
+    from byline.runnable import Writer  # It brings LangChain, which a check by rules does not need.
+
     return Writer(**options).invoke(topic)
 
 
@@ -32,7 +33,11 @@ def check(
     checks: Sequence[Check] = (),
     **options: Any,
 ) -> Article:
-    """Check a draft, sentence by sentence. `[1]` means the first source: a text, URL, Path or Source."""
+    """Check a draft, sentence by sentence. `[1]` means the first source: a text, URL, Path or Source.
+
+    The result is stored only if a `store` is given.
+    """
     draft = read_draft(Path(text).expanduser()) if isinstance(text, PathLike) else text
     given = [sources] if isinstance(sources, str | PathLike | Source) else sources
-    return check_draft(draft, given, job, load_settings(options), Resources(checks=checks), RunControl())
+    jobs = Jobs(Resources(checks=checks))
+    return jobs.check(draft, given, load_settings(options), job, is_stored=bool(options.get("store")))

@@ -1,11 +1,11 @@
-"""Whoever runs a job: a terminal, a batch's thread or a Lambda invocation."""
+"""How a run is watched and stopped, by a terminal, a batch, a server or a Lambda invocation."""
 
 import math
 import threading
 import time
 from asyncio import AbstractEventLoop
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from byline.article import Usage
 from byline.errors import Halt
@@ -14,9 +14,9 @@ from byline.events import Listener, ignore
 
 @dataclass(frozen=True, kw_only=True)
 class RunControl:
-    """It dies at `deadline`, a `time.time()`, and starts no call within `reserve` seconds of that.
+    """The process ends at `deadline`, a `time.time()`, and starts no call within `reserve` seconds of that.
 
-    `spent` hears of each call that is really bought. A job ends after `most_tries` runs with no progress.
+    `spent` hears of each call that is really paid for. A job ends after `most_tries` runs with no progress.
     """
 
     listener: Listener = ignore
@@ -26,6 +26,10 @@ class RunControl:
     spent: Callable[[Usage], None] = lambda usage: None
     most_tries: int | None = None
     loop: AbstractEventLoop | None = None  # The caller's, on which its async tools run.
+
+    def speaking(self, language: str) -> "RunControl":
+        """Its events carry the article's language, so that progress can be worded in it."""
+        return replace(self, listener=lambda event: self.listener(replace(event, language=language)))
 
     def time_left(self) -> float:
         """Raises Halt when the job should be handed over."""

@@ -8,11 +8,11 @@ from functools import partial
 from byline.errors import BylineError, JobError
 from byline.events import Event
 from byline.job import Turn
+from byline.jobs.resources import Resources
 from byline.models import Caller, judge_for
 from byline.settings import Settings
 from byline.web.search import Query, SearchError
 from byline.writing.brief_parser import brief_for, today_in
-from byline.writing.resources import Resources
 
 _SECONDS = 60
 
@@ -79,7 +79,7 @@ def _search(settings: Settings, kit: Resources) -> str:
 
 
 def _documents(settings: Settings, kit: Resources) -> str:
-    return " ".join(kit.library(settings).skipped) or "Every file can be read."
+    return " ".join(kit.documents(settings).skipped) or "Every file can be read."
 
 
 def _store(settings: Settings, kit: Resources) -> str:

@@ -1,7 +1,7 @@
 """What a job reports while it runs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Kind = Literal[
@@ -28,6 +28,7 @@ Kind = Literal[
 class Event:
     kind: Kind
     text: str = ""
+    language: str = field(default="en", compare=False, repr=False)  # The article's, for wording progress.
 
 
 Listener = Callable[[Event], None]

@@ -1,13 +1,18 @@
 """A job, and what it leaves behind in the store."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from byline.article import Article, Problem, Status, Usage, Verdict
 from byline.brief import Brief
 from byline.draft import Calculation, Draft
 from byline.source import Source
+
+CHECKS = "check"  # The scope of the jobs that check someone else's draft.
+
+Change = Literal["write", "check", "accept", "edit", "fix", "restore"]
 
 
 @dataclass(frozen=True)
@@ -70,3 +75,16 @@ class Version:
     trace: tuple[Call, ...] = ()
     is_cut_short: bool = False  # An outage stopped its check or repair, so its journal is kept.
     first_verdicts: tuple[Verdict, ...] = ()  # Of the first draft's sentences, before any repair.
+    shown: tuple[tuple[str, ...], ...] = ()  # For each source, the passages that the writer was given.
+    copied: tuple[int, ...] = ()  # The positions of the claims that copy a source.
+    is_imported: bool = False  # Someone else's draft, which keeps its own numbers.
+    change: Change = "write"  # What made this version.
+
+    def with_article(self, **changes: Any) -> Self:
+        return replace(self, article=replace(self.article, **changes))
+
+    def with_calls(self, calls: Iterable[Call]) -> Self:
+        """Its article's usage is that of all its calls."""
+        trace = (*self.trace, *calls)
+        usage = sum((call.usage for call in trace if call.usage), Usage())
+        return replace(self, trace=trace).with_article(usage=usage)

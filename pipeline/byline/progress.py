@@ -2,27 +2,14 @@
 
 from byline.article import Usage
 from byline.events import Event
+from byline.messages import message
 from byline.text.lines import one_line
-
-_LINES = {
-    "job": "job     {}",
-    "thought": "        {}",
-    "search": "search  {}",
-    "page": "page    {}",
-    "calculate": "sum     {}",
-    "tool": "tool    {}",
-    "writing": "writing",
-    "check": "checking",
-    "revise": "revise  {}",
-    "wait": "wait    {}",
-    "note": "note    {}",
-    "warning": "warning {}",
-}
 
 
 def line_for(event: Event) -> str | None:
-    line = _LINES.get(event.kind)
-    return line and line.format(one_line(event.text))
+    if event.kind in ("ask", "token", "text", "withdraw"):
+        return None
+    return message(f"progress_{event.kind}", event.language, text=one_line(event.text))
 
 
 def dollars(cost: float | None) -> str:

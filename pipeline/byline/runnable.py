@@ -3,6 +3,7 @@
 import threading
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -18,19 +19,18 @@ from byline.checks import Check
 from byline.config import checked, load_settings
 from byline.control import RunControl
 from byline.events import Event
+from byline.jobs.resources import Resources
 from byline.jobs.service import Jobs
 from byline.notebook import progress_in_notebook
 from byline.render import format_for
 from byline.render.files import refuse_unwritable
 from byline.settings import Settings
 from byline.store import Busy
-from byline.writing.resources import Resources
 
 Input = str | Mapping[str, Any] | BaseMessage | PromptValue
 
-_UNDER_WAY: dict[
-    threading.Event, threading.Event
-] = {}  # For each run: that it is over, and that it must stop.
+# For each run: that it is over, and that it must stop.
+_UNDER_WAY: dict[threading.Event, threading.Event] = {}
 
 
 class Writer(Runnable[Input, Article]):
@@ -42,7 +42,8 @@ class Writer(Runnable[Input, Article]):
 
     def __init__(self, *, tools: Sequence[Any] = (), checks: Sequence[Check] = (), **options: Any) -> None:
         self._options = checked(options)
-        self._kit = Resources(tools, checks)
+        self._resources = Resources(tools, checks)
+        self._is_one_batch = False
 
     def invoke(self, input: Input, config: RunnableConfig | None = None, **options: Any) -> Article:
         with progress_in_notebook() as listener:
@@ -57,10 +58,12 @@ class Writer(Runnable[Input, Article]):
         return article
 
     def batch(self, inputs: list[Input], config: Any = None, **options: Any) -> list[Article]:
-        return super().batch(inputs, self._side_by_side(config, len(inputs)), **options)
+        return Runnable.batch(self._for_one_batch(), inputs, self._configs(config, len(inputs)), **options)
 
     async def abatch(self, inputs: list[Input], config: Any = None, **options: Any) -> list[Article]:
-        return await super().abatch(inputs, self._side_by_side(config, len(inputs)), **options)
+        return await Runnable.abatch(
+            self._for_one_batch(), inputs, self._configs(config, len(inputs)), **options
+        )
 
     def stream(self, input: Input, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:
         """Events as they happen, and last the Article. Leaving early stops the job, to be resumed."""
@@ -74,22 +77,29 @@ class Writer(Runnable[Input, Article]):
     def revise(self, article: Article | str, instruction: str) -> Article:
         """A new version of a stored article, or of the job with that id."""
         with progress_in_notebook() as listener:
-            return Jobs(self._kit, RunControl(listener=listener)).revise(
-                _id(article), instruction, self._options
-            )
+            return self._jobs(RunControl(listener=listener)).revise(_id(article), instruction, self._options)
 
     def resume(self, article: Article | str, note: str = "") -> Article:
         """Go on after a pause or a stop."""
         with progress_in_notebook() as listener:
-            return Jobs(self._kit, RunControl(listener=listener)).resume(_id(article), self._options, note)
+            return self._jobs(RunControl(listener=listener)).resume(_id(article), self._options, note)
+
+    def _jobs(self, control: RunControl) -> Jobs:
+        """Each call reads its pages and documents as they are now. The articles of a batch share them."""
+        return Jobs(self._resources if self._is_one_batch else self._resources.renewed(), control)
+
+    def _for_one_batch(self) -> "Writer":
+        writer = copy(self)
+        writer._resources, writer._is_one_batch = self._resources.renewed(), True
+        return writer
 
     def _work(self, input: Input, config: RunnableConfig | None, options: Mapping[str, Any]) -> Work:
-        return lambda tell, stop, loop: self._write(
-            input, config, options, RunControl(listener=tell, stop=stop, loop=loop)
+        return lambda on_update, stop, loop: self._write(
+            input, config, options, RunControl(listener=on_update, stop=stop, loop=loop)
         )
 
     def _write(
-        self, input: Input, config: RunnableConfig | None, options: Mapping[str, Any], worker: RunControl
+        self, input: Input, config: RunnableConfig | None, options: Mapping[str, Any], control: RunControl
     ) -> Article:
         def write(input: Input) -> Article:
             topic, own = _topic_and_options(input)
@@ -98,34 +108,34 @@ class Writer(Runnable[Input, Article]):
             format = format_for(output, settings.format)
             if output:
                 refuse_unwritable(output)
-            article = _written(Jobs(self._kit, worker), topic, settings)
+            article = _written(self._jobs(control), topic, settings)
             if output and article.status != "skipped":
                 article.save(output, format, settings.citations)
             return article
 
         return self._call_with_config(write, input, config)
 
-    def _side_by_side(self, config: Any, count: int) -> list[RunnableConfig]:
+    def _configs(self, config: Any, count: int) -> list[RunnableConfig]:
         """LangChain's default follows the number of cores, which has no bearing on waiting for a model."""
         at_once = load_settings(self._options).concurrency
         configs = get_config_list(config, count)
         return [{**each, "max_concurrency": each.get("max_concurrency") or at_once} for each in configs]
 
 
-def _written(office: Jobs, topic: str, settings: Settings) -> Article:
+def _written(jobs: Jobs, topic: str, settings: Settings) -> Article:
     over = threading.Event()
-    _UNDER_WAY[over] = office.worker.stop
+    _UNDER_WAY[over] = jobs.control.stop
     try:
         with suppress(Busy):
-            return office.write(topic, settings)
+            return jobs.write(topic, settings)
         # A stream that was left holds its job until the call in flight is saved.
         for other, stop in _UNDER_WAY.copy().items():
-            if stop.is_set() and not office.worker.stop.is_set():
+            if stop.is_set() and not jobs.control.stop.is_set():
                 other.wait()
         with suppress(Busy):
-            return office.write(topic, settings)
+            return jobs.write(topic, settings)
         # The same brief twice in one batch asks for two articles.
-        return office.write(topic, replace(settings, fresh=True))
+        return jobs.write(topic, replace(settings, fresh=True))
     finally:
         del _UNDER_WAY[over]
         over.set()

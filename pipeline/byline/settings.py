@@ -145,3 +145,11 @@ OPTIONS: dict[str, Option] = {
 
 def flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
+
+
+def name_of(model: Any) -> str:
+    """Of a model as an option gives it: an ID, or a LangChain chat model."""
+    if isinstance(model, str):
+        return model
+    names = (getattr(model, key, None) for key in ("model_id", "model_name", "model"))
+    return next((name for name in names if name and isinstance(name, str)), type(model).__name__)

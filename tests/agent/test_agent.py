@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from byline.agent.agent import Agent
 from byline.agent.result import AgentResult, GuardrailError
-from byline.agent.toolbox import Context, Tool
+from byline.agent.user_tools import Context, Tool
 from byline.article import Step
 from byline.errors import JobError, UsageError
 from byline.events import Event

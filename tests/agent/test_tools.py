@@ -10,7 +10,7 @@ from langchain_core.tools import Tool as TextTool
 from pydantic import BaseModel
 
 from byline.agent.agent import Agent
-from byline.agent.toolbox import Context, Tool
+from byline.agent.user_tools import Context, Tool
 from byline.testing import action
 
 DONE = "<Final Answer>Done.</Final Answer>"

@@ -32,10 +32,10 @@ def stopped(bedrock, store):
 
     def stopped(first=ASK, **options):
         stop = threading.Event()
-        worker = RunControl(listener=lambda event: event.kind == "page" and stop.set(), stop=stop)
+        control = RunControl(listener=lambda event: event.kind == "page" and stop.set(), stop=stop)
         bedrock.script(first)
         with pytest.raises(Halt):
-            Jobs(worker=worker).write("ferry", load_settings(options))
+            Jobs(control=control).write("ferry", load_settings(options))
         return store.ids()[-1]
 
     return stopped
@@ -83,9 +83,9 @@ def test_a_jobs_sources_are_checked_under_its_own_prefix(bedrock):
 def test_what_the_clock_decided_is_replayed(bedrock, store):
     stop = threading.Event()
     bedrock.script(Say(ASK, delay=0.4), GOOD)
-    worker = RunControl(listener=lambda event: event.kind == "check" and stop.set(), stop=stop)
+    control = RunControl(listener=lambda event: event.kind == "check" and stop.set(), stop=stop)
     with pytest.raises(Halt):
-        Jobs(worker=worker).write("ferry", load_settings({"timeout": 0.5}))
+        Jobs(control=control).write("ferry", load_settings({"timeout": 0.5}))
     assert "--timeout" in byline.write("ferry", timeout=600).problems[-1].message
     assert len(bedrock.asked) == 2
 
@@ -135,7 +135,7 @@ def test_two_workers_never_run_one_job(bedrock, cli):
 
 def test_a_worker_near_its_deadline_starts_no_call(bedrock):
     with pytest.raises(Halt):
-        Jobs(worker=RunControl(deadline=time.time() + 5, reserve=30)).write("ferry", load_settings({}))
+        Jobs(control=RunControl(deadline=time.time() + 5, reserve=30)).write("ferry", load_settings({}))
     assert not bedrock.asked
 
 

@@ -30,7 +30,7 @@ def test_reading_makes_no_folder(tmp_path):
 def test_everything_is_private_to_the_user(tmp_path, job, version):
     with open_store(tmp_path / "new" / "store").hold("tides") as held:
         held.save(job)
-        held.keep(1, version)
+        held.save_version(1, version)
     assert {stat.S_IMODE(path.stat().st_mode) for path in tmp_path.rglob("*")} == {0o600, 0o700}
 
 
@@ -51,7 +51,7 @@ def test_a_job_can_be_deleted_from_a_full_disk(tmp_path, job, version):
     store = open_store(tmp_path)
     with store.hold("tides") as held:
         held.save(job)
-        held.keep(1, version)
+        held.save_version(1, version)
     with room_for(0):
         store.delete("tides")
     assert list(tmp_path.rglob("*.json")) == []

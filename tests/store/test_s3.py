@@ -40,13 +40,13 @@ def test_a_worker_that_lost_its_lease_changes_nothing_more(s3, job, version):
         journal.once("first", str, lambda: "before the lid closed")
         with store.hold("tides") as held:
             held.save(job)
-            held.keep(1, version)
+            held.save_version(1, version)
             held.journal().once("second", str, lambda: "the new holder's")
 
         for change in (
             lambda: journal.once("second", str, lambda: "stale"),
             lambda: asleep.save(replace(job, title="stale")),
-            lambda: asleep.keep(1, replace(version, instruction="stale")),
+            lambda: asleep.save_version(1, replace(version, instruction="stale")),
             asleep.clear_journal,
         ):
             with pytest.raises(Busy, match="has taken job tides"):

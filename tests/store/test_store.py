@@ -22,8 +22,8 @@ def test_a_job_and_its_versions_come_back_as_they_were(store, job, version):
     with store.hold("tides") as held:
         assert held.job is None
         held.save(job)
-        held.keep(1, version)
-        held.keep(2, shorter)
+        held.save_version(1, version)
+        held.save_version(2, shorter)
         assert held.job == job
 
     later = open_store(store.location)
@@ -71,8 +71,8 @@ def test_clearing_the_journal_keeps_the_versions_and_frees_the_space(store, back
     with store.hold("tides") as held:
         old = held.journal()
         enter(old, "reply")
-        held.keep(1, replace(version, instruction="replaced"))
-        held.keep(1, version)
+        held.save_version(1, replace(version, instruction="replaced"))
+        held.save_version(1, version)
         held.clear_journal()
         with pytest.raises(StoreError, match="was cleared"):
             enter(old, "a slow page")
@@ -124,7 +124,7 @@ def test_deleting_a_job_removes_all_of_it_and_nothing_else(store, backend, job, 
     for id in ("tides", "tides-2"):
         with store.hold(id) as held:
             held.save(job)
-            held.keep(1, version)
+            held.save_version(1, version)
             enter(held.journal(), "reply")
 
     store.delete("tides")
@@ -173,7 +173,7 @@ def test_plain_files_lie_beside_the_jobs(store, job):
 def test_a_newer_or_damaged_file_is_named_and_left(store, backend, job, version, spoil, message):
     with store.hold("tides") as held:
         held.save(job)
-        held.keep(1, version)
+        held.save_version(1, version)
         enter(held.journal(), "reply")
     uses = {
         "parts/tides/entry-": [lambda: store.entries("tides")],

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from byline.agent.answer_stream import AnswerStream
 from byline.draft import Draft
 from byline.events import Event
 from byline.writing.answer import draft_in
-from byline.writing.live import Live
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ def test_a_draft_has_a_body_or_is_none(pieces):
 @given(st.text("ab <>/\n語", min_size=1).map(str.strip).filter(bool), st.integers(1, 30))
 def test_the_body_streams_whole_however_the_reply_is_cut_up(body, size):
     events = []
-    live = Live(events.append)
+    live = AnswerStream(events.append, "body")
     reply = f"<Summary>S</Summary><Final Answer><title>T</title><body>\n{body}\n</body></Final Answer>"
     for at in range(0, len(reply), size):
         live(Event("token", reply[at : at + size]))

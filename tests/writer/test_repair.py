@@ -71,6 +71,13 @@ def test_a_revision_never_makes_things_worse(bedrock, worse):
     assert (article.status, article.body) == ("review", first)
 
 
+def test_two_invented_figures_are_no_better_than_one_for_citing_nothing(bedrock):
+    first = f"{SEATS} {CROSSING} {INVENTED}"
+    uncited = f"{SEATS} {CROSSING}\n\nThe ferry cost $97 million. It seats 999 passengers."
+    bedrock.script(ASK, answer(TITLE, first), answer(TITLE, uncited))
+    assert byline.write("ferry", max_revisions=1, check="rules").body == first
+
+
 def test_a_draft_that_is_short_already_is_not_cut_to_a_stub(bedrock):
     first = f"{SEATS} {CROSSING} {PRICE} {INVENTED}"
     bedrock.script(ASK, answer(TITLE, first), answer(TITLE, SEATS))

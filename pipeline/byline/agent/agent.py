@@ -14,15 +14,15 @@ from langchain_core.runnables import Runnable, RunnableConfig
 from langchain_core.tools import BaseTool, StructuredTool
 from pydantic import TypeAdapter
 
+from byline.agent.agent_policy import AgentPolicy
 from byline.agent.conversation import Conversation
 from byline.agent.history import Asking, History, asking
 from byline.agent.loop import run_loop
 from byline.agent.result import AgentResult, Guardrail, GuardrailError, Update, as_words
 from byline.agent.run import AgentRun
 from byline.agent.streaming import astreamed, streamed
-from byline.agent.task import AgentPolicy
-from byline.agent.toolbox import Approver, Tool, ToolInRun
-from byline.agent.tools import MOST_ACTIONS
+from byline.agent.tools import MOST_ACTIONS, ToolRunner
+from byline.agent.user_tools import Approver, Tool, ToolInRun
 from byline.errors import JobError, UsageError
 from byline.models import Caller, Meter, Model, open_model
 from byline.prompting import Templates, as_text
@@ -114,7 +114,7 @@ class Agent(Runnable[LanguageModelInput, Any]):
         self,
         input: LanguageModelInput,
         config: RunnableConfig | None,
-        tell: Callable[[Update], None],
+        on_update: Callable[[Update], None],
         stop: threading.Event,
         loop: asyncio.AbstractEventLoop | None,
         *,
@@ -123,7 +123,7 @@ class Agent(Runnable[LanguageModelInput, Any]):
     ) -> AgentResult:
         def answer(input: LanguageModelInput) -> AgentResult:
             asked = asking(input, history.messages if history else ())
-            run = AgentRun(context, asked.messages, tell, stop, loop, is_live=not self.output_guardrails)
+            run = AgentRun(context, asked.messages, on_update, stop, loop, is_live=not self.output_guardrails)
             with run.as_outer():
                 result = self._answer(asked, run)
             if history is not None:
@@ -148,12 +148,13 @@ class Agent(Runnable[LanguageModelInput, Any]):
             first_tool=self.first_tool,
             schema=as_words(output_type.json_schema()) if output_type else "",
         )
-        caller = Caller(run.hear, time_left=lambda: run.unless_stopped(self.timeout), spent=run.spend)
+        caller = Caller(run.on_event, time_left=lambda: run.unless_stopped(self.timeout), spent=run.spend)
         conversation = Conversation(self._model, Meter(Journal(), caller), system, _MAX_TOKENS, asked.turns)
-        tools = [ToolInRun.of(tool, run, self.approve, templates) for tool in self._tools]
-        task = AgentPolicy(run, tools, templates, output_type, self.first_tool, self.max_steps)
+        tools = [ToolInRun.of(tool, run, templates, self.approve) for tool in self._tools]
+        policy = AgentPolicy(run, tools, templates, output_type, self.first_tool, self.max_steps)
+        runner = ToolRunner(tools, templates, policy.prepare, parallel=False)
         try:
-            output = run_loop(conversation, tools, task, as_text(asked.question))
+            output = run_loop(conversation, runner, policy, as_text(asked.question))
         except JobError as error:
             if error.kind == "guardrail" and not isinstance(error, GuardrailError):
                 raise GuardrailError("bedrock", f"{self.guardrail} blocked it".strip()) from error

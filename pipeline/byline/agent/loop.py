@@ -1,8 +1,8 @@
-"""The loop: ask, parse, act, observe. AgentExecutor turns it; a policy says what each turn means."""
+"""The loop: ask, parse, act, observe. AgentExecutor turns it, and a policy says what each reply means."""
 
 from collections.abc import Sequence
-from concurrent.futures import Future
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeVar
 
 from langchain_classic.agents import AgentExecutor, BaseMultiActionAgent
 from langchain_core.agents import AgentAction, AgentFinish, AgentStep
@@ -11,20 +11,40 @@ from langchain_core.exceptions import OutputParserException
 from langchain_core.tools import BaseTool
 
 from byline.agent.conversation import Conversation
-from byline.agent.parser import Action
-from byline.agent.policy import ActionResult, Finish, Policy, SendBack
-from byline.agent.tools import arguments_for, tool_named
-from byline.errors import BylineError
+from byline.agent.parser import Action, Parsed
+from byline.agent.tools import MOST_ACTIONS, ActionResult, ToolRunner
 
 T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
 Steps = list[tuple[AgentAction, Any]]
 
 
-def run_loop(conversation: Conversation, tools: Sequence[BaseTool], policy: Policy[T], message: str) -> T:
+@dataclass(frozen=True)
+class Finish(Generic[T_co]):
+    result: T_co
+
+
+@dataclass(frozen=True)
+class SendBack:
+    message: str
+
+
+class Policy(Protocol[T_co]):
+    def before_reply(self) -> str:
+        """Words to add to the coming message, such as that a limit is near. Raises to end the run."""
+
+    def decide(self, reply: Parsed) -> Sequence[Action] | SendBack | Finish[T_co]:
+        """Run these actions, correct the model, or end with a result."""
+
+    def observe(self, results: Sequence[ActionResult]) -> str | Finish[T_co]:
+        """The message that tells the model what its actions gave."""
+
+
+def run_loop(conversation: Conversation, runner: ToolRunner, policy: Policy[T], message: str) -> T:
     """Say `message`, and go on until the policy finishes or raises."""
     executor = XMLExecutor(
-        agent=XMLAgent(conversation=conversation, policy=policy),
-        tools=tools,
+        agent=XMLAgent(conversation=conversation, runner=runner, policy=policy),
+        tools=runner.tools,
         handle_parsing_errors=True,
         max_iterations=None,  # Its own limits end a run with a stock sentence for an answer.
         name="AgentExecutor",
@@ -35,8 +55,10 @@ def run_loop(conversation: Conversation, tools: Sequence[BaseTool], policy: Poli
 
 class XMLAgent(BaseMultiActionAgent):
     conversation: Any
+    runner: Any
     policy: Any
     reported: int = 0
+    asked_too_many: bool = False
 
     @property
     def input_keys(self) -> list[str]:
@@ -48,7 +70,6 @@ class XMLAgent(BaseMultiActionAgent):
         conversation: Conversation = self.conversation
         policy: Policy[object] = self.policy
         steps, self.reported = intermediate_steps[self.reported :], len(intermediate_steps)
-
         message = self._report(steps) if steps else inputs["input"]
         if isinstance(message, Finish):
             return AgentFinish({"output": message.result}, "")
@@ -59,7 +80,8 @@ class XMLAgent(BaseMultiActionAgent):
             case SendBack(correction):
                 raise OutputParserException(correction, correction, reply.text or " ", send_to_llm=True)
             case actions:
-                return [AgentAction(action.tool, action.input, reply.text) for action in actions]
+                self.asked_too_many = len(actions) > MOST_ACTIONS
+                return [AgentAction(each.tool, each.input, reply.text) for each in actions[:MOST_ACTIONS]]
 
     async def aplan(
         self, intermediate_steps: Steps, callbacks: Callbacks = None, **inputs: Any
@@ -70,11 +92,14 @@ class XMLAgent(BaseMultiActionAgent):
         if isinstance(correction := steps[0][1], str):
             return correction
         policy: Policy[object] = self.policy
-        return policy.observe([ActionResult(_action(action), started.result()) for action, started in steps])
+        observation = policy.observe([started.result() for _, started in steps])
+        if self.asked_too_many and isinstance(observation, str):
+            return f"{observation}\n{self.runner.too_many_actions}"
+        return observation
 
 
 class XMLExecutor(AgentExecutor):
-    """Each step's observation is a future, so that the policy can run a reply's actions side by side."""
+    """Each step's observation is a future, so that a reply's actions can run side by side."""
 
     def _perform_agent_action(
         self,
@@ -83,25 +108,16 @@ class XMLExecutor(AgentExecutor):
         agent_action: AgentAction,
         run_manager: CallbackManagerForChainRun | None = None,
     ) -> AgentStep:
-        perform, action = super()._perform_agent_action, _action(agent_action)
+        perform = super()._perform_agent_action
 
-        def run() -> object:
-            try:
-                tool = tool_named(action.tool, self.tools)
-                call = AgentAction(tool.name, arguments_for(tool, action.input), agent_action.log)
-                return perform(name_to_tool_map, color_mapping, call, run_manager).observation
-            except BylineError:
-                raise
-            except Exception as error:
-                return error
+        def call(tool: str, arguments: dict[str, Any]) -> object:
+            action = AgentAction(tool, arguments, agent_action.log)
+            return perform(name_to_tool_map, color_mapping, action, run_manager).observation
 
         assert isinstance(self.agent, XMLAgent)
-        started: Future[object] = self.agent.policy.start(action, run)
+        runner: ToolRunner = self.agent.runner
+        started = runner.start(Action(agent_action.tool, str(agent_action.tool_input)), call)
         return AgentStep(action=agent_action, observation=started)
 
     def _get_tool_return(self, next_step_output: tuple[AgentAction, str]) -> None:
         """Whether a tool ends the run is for the policy to say."""
-
-
-def _action(action: AgentAction) -> Action:
-    return Action(action.tool, str(action.tool_input))

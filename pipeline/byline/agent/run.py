@@ -2,7 +2,6 @@
 
 import asyncio
 import inspect
-import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from typing import Any, TypeVar
 
 from langchain_core.messages import BaseMessage
 
+from byline.agent.answer_stream import AnswerStream
 from byline.agent.result import AgentResult, Guardrail, GuardrailError, Stage, Update, as_words
 from byline.article import Step, Usage
 from byline.errors import Halt
@@ -20,7 +20,6 @@ from byline.threads import spawn
 T = TypeVar("T")
 
 _UNDER_WAY: ContextVar["AgentRun | None"] = ContextVar("run", default=None)
-_ANSWER_SO_FAR = re.compile(r"<final[ _-]?answer>([^<]*)", re.IGNORECASE)
 
 
 class AgentRun:
@@ -30,14 +29,14 @@ class AgentRun:
         self,
         context: Any,
         messages: Sequence[BaseMessage],
-        tell: Callable[[Update], None],
+        on_update: Callable[[Update], None],
         stop: threading.Event,
         loop: asyncio.AbstractEventLoop | None,
         is_live: bool,
     ) -> None:
         self.context, self.messages = context, messages
         self._tool_is_abandoned = threading.Event()
-        self._tell, self._is_live = tell, is_live
+        self._on_update, self._is_live = on_update, is_live
         self._outer = outer = self.under_way()
         self._stops: list[threading.Event] = (
             [stop, *outer._stops, outer._tool_is_abandoned] if outer else [stop]
@@ -45,7 +44,7 @@ class AgentRun:
         self._loop = loop
         self._steps: list[Step] = []
         self._spent: list[Usage] = []
-        self._reply = self._shown = ""
+        self._answer = AnswerStream(on_update)
 
     @staticmethod
     def under_way() -> "AgentRun | None":
@@ -87,30 +86,18 @@ class AgentRun:
         if self._outer:
             self._outer.spend(usage)
 
-    def hear(self, event: Event) -> None:
+    def on_event(self, event: Event) -> None:
         self.unless_stopped(event)
         if event.kind == "ask":
-            self._reply = ""
-            self._show("")
-        if event.kind != "token":
-            self._tell(event)
-        elif self._is_live:
-            self._reply += event.text
-            if answer := _ANSWER_SO_FAR.search(self._reply):
-                self._show(answer[1].strip())
+            self._answer(event)
+            self._on_update(event)
+        elif event.kind != "token" or self._is_live:
+            self._answer(event)
 
     def took(self, step: Step) -> None:
         self._steps.append(step)
-        self._tell(step)
+        self._on_update(step)
 
     def result(self, output: object) -> AgentResult:
-        self._show(as_words(self.unless_stopped(output)))
+        self._answer.finish(as_words(self.unless_stopped(output)))
         return AgentResult(output, tuple(self._steps), sum(self._spent, Usage()))
-
-    def _show(self, text: str) -> None:
-        if not text.startswith(self._shown):
-            self._tell(Event("withdraw"))
-            self._shown = ""
-        if text != self._shown:
-            self._tell(Event("text", text.removeprefix(self._shown)))
-        self._shown = text

@@ -1,13 +1,19 @@
-"""Between the protocol's text and LangChain's tools."""
+"""Runs the actions of a reply on LangChain's tools, and words whatever goes wrong for the model."""
 
 import json
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
 from typing import Any
 
 from langchain_core.tools import BaseTool
 from pydantic import ValidationError
 
+from byline.agent.parser import Action
+from byline.errors import BylineError
 from byline.prompting import Templates
+from byline.threads import spawn
 
 MOST_ACTIONS = 5
 
@@ -20,14 +26,76 @@ class BadAction(Exception):
         self.note, self.values = note, values
 
 
-def tool_named(name: str, tools: Sequence[BaseTool]) -> BaseTool:
-    for tool in sorted(tools, key=lambda tool: tool.name != name):
-        if tool.name.lower() == name.lower():
-            return tool
-    raise BadAction("unknown_tool", tool=name, tools=[tool.name for tool in tools])
+class NotDone(Exception):
+    """A tool was not allowed to run, or to finish. The text is for the model."""
 
 
-def arguments_for(tool: BaseTool, typed: str) -> dict[str, Any]:
+@dataclass(frozen=True)
+class ActionResult:
+    """`error` is what the model is told in place of a `value`. The tool never saw an `is_malformed` one."""
+
+    action: Action
+    value: object = None
+    error: str = ""
+    is_malformed: bool = False
+    seconds: float = 0
+
+
+Attempt = Callable[[], ActionResult]
+
+
+@dataclass(frozen=True)
+class ToolRunner:
+    """`prepare` sees the actions in their order, and may wrap or replace the attempt at each."""
+
+    tools: Sequence[BaseTool]
+    templates: Templates
+    prepare: Callable[[Action, Attempt], Attempt]
+    parallel: bool
+
+    @property
+    def too_many_actions(self) -> str:
+        return self.templates("protocol.too_many_actions", most=MOST_ACTIONS)
+
+    def start(self, action: Action, call: Callable[[str, dict[str, Any]], object]) -> Future[ActionResult]:
+        """`call` is the executor's way to a tool, which tells LangChain's callbacks."""
+        attempt = self.prepare(action, lambda: self._attempt(action, call))
+        if self.parallel:
+            return spawn(attempt)
+        done: Future[ActionResult] = Future()
+        done.set_result(attempt())
+        return done
+
+    def _attempt(self, action: Action, call: Callable[[str, dict[str, Any]], object]) -> ActionResult:
+        started = time.monotonic()
+        try:
+            tool = self._tool_named(action.tool)
+            value = call(tool.name, _arguments_for(tool, action.input))
+        except BylineError:
+            raise
+        except Exception as error:
+            is_malformed = isinstance(error, BadAction | ValidationError)
+            return ActionResult(action, None, self._explain(error), is_malformed, time.monotonic() - started)
+        return ActionResult(action, value, seconds=time.monotonic() - started)
+
+    def _tool_named(self, name: str) -> BaseTool:
+        for tool in sorted(self.tools, key=lambda tool: tool.name != name):
+            if tool.name.lower() == name.lower():
+                return tool
+        raise BadAction("unknown_tool", tool=name, tools=[tool.name for tool in self.tools])
+
+    def _explain(self, error: Exception) -> str:
+        match error:
+            case NotDone():
+                return str(error)
+            case BadAction():
+                return self.templates(f"protocol.{error.note}", **error.values)
+            case ValidationError():
+                return self.templates("protocol.bad_arguments", faults=faults_in(error))
+        return self.templates("protocol.tool_failed", error=f"{type(error).__name__}: {error}"[:500])
+
+
+def _arguments_for(tool: BaseTool, typed: str) -> dict[str, Any]:
     """One argument is plain text; several are a JSON object."""
     names = list(tool.args)
     if not names:
@@ -45,15 +113,6 @@ def arguments_for(tool: BaseTool, typed: str) -> dict[str, Any]:
     if typed.startswith("{") and len(names) > 1:
         raise BadAction("not_json", tool=tool.name, names=names)
     return {names[0]: typed if given is None or takes_text else given} if typed else {}
-
-
-def failure(error: Exception, templates: Templates) -> str:
-    """What the model is told in place of a result."""
-    if isinstance(error, BadAction):
-        return templates(f"protocol.{error.note}", **error.values)
-    if isinstance(error, ValidationError):
-        return templates("protocol.bad_arguments", faults=faults_in(error))
-    return templates("protocol.tool_failed", error=f"{type(error).__name__}: {error}"[:500])
 
 
 def faults_in(error: ValidationError) -> list[str]:

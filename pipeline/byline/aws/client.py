@@ -33,7 +33,7 @@ from byline.boto import new_session
 from byline.config import load_settings
 from byline.errors import BylineError, JobError, UsageError
 from byline.jobs.lookup import version_of
-from byline.jobs.run import failed_article
+from byline.jobs.saving import failed_article
 from byline.jobs.service import Result
 from byline.settings import OPTIONS, Settings, flag
 from byline.store import open_store

@@ -13,13 +13,11 @@ from byline.aws.runtime import fetch_search_key, log, log_call, log_ending, log_
 from byline.config import load_settings
 from byline.control import RunControl
 from byline.errors import BylineError, Halt, UsageError, error_kind, unexpected
-from byline.jobs.identity import job_id
 from byline.jobs.service import Jobs, Result
 from byline.render import to_bytes
 from byline.store import Busy, Store, StoreError
 from byline.store.records import encode
 from byline.writing.brief_parser import brief_for, today_in, typed_text
-from byline.writing.resources import Resources
 
 MOST_TRIES = 3
 _PUBLISHED = ("json", "md", "html")  # The last is the one linked to, and shows that all are there.
@@ -34,24 +32,26 @@ class Invocation:
         if not self.settings.store:
             raise UsageError("Set BYLINE_STORE to s3://bucket/prefix. Lambda keeps no files of its own.")
         # New each time: a warm function would otherwise read this morning's pages from its memory.
-        self._resources = Resources()
-        self.store = self._resources.store(self.settings)
+        self._jobs = Jobs()
+        self.store = self._jobs.store(self.settings)
         # A stalled call is dropped a little early, which leaves time to let go of the job.
         self._deadline = None if seconds is None else time.time() + seconds - min(10, seconds / 10)
         self._reserve = max(2, (seconds or 0) / 4)
         self.pause = max(1, round((seconds or 0) / 30))
 
     def job_id(self, brief: BriefMessage, scope: str) -> str:
-        return job_id(brief.topic, brief.settings(), self._resources, scope)
+        return self._jobs.job_id(brief.topic, brief.settings(), scope)
 
     def write(self, brief: BriefMessage, scope: str, today: date | None = None) -> JobResult:
         """Raises only a StoreError, after which nothing could be recorded."""
         id, settings = self.job_id(brief, scope), brief.settings()
         try:
-            result = Jobs(self._resources).finished(brief.topic, settings, scope)
+            result = self._jobs.finished(brief.topic, settings, scope)
             if not result:
                 fetch_search_key()
-                result = Jobs(self._resources, self._control(id)).run(brief.topic, settings, scope, today)
+                result = replace(self._jobs, control=self._control(id)).run(
+                    brief.topic, settings, scope, today
+                )
         except Halt:
             return JobResult(id=id, status="continue")
         except Busy:

@@ -12,14 +12,14 @@ from byline.batch.plan import Plan, PlannedRow
 from byline.control import RunControl
 from byline.errors import BylineError, Halt, OverBudget, UsageError, unexpected
 from byline.events import Event
-from byline.jobs.run import failed_article
+from byline.jobs.resources import Resources
+from byline.jobs.saving import failed_article
 from byline.jobs.scheduling import OUTAGES_TO_STOP, BatchBudget, reason_to_stop
 from byline.jobs.service import Jobs, Result
 from byline.settings import Settings
 from byline.store import Busy
 from byline.threads import spawn
 from byline.writing.limits import dollars_for
-from byline.writing.resources import Resources
 
 
 class BatchProgress(Protocol):

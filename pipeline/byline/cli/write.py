@@ -30,7 +30,7 @@ _GOING_ON = ("models", "limits", "delivery", "search", "allow_host", "store")
 @flags("brief", "sources", "models", "limits", "delivery", "jobs")
 def write(topic: str, **options: Any) -> None:
     """Research TOPIC and write an article. TOPIC may be a whole instruction."""
-    _deliver(options, lambda office, settings: office.write(topic, settings))
+    _deliver(options, lambda jobs, settings: jobs.write(topic, settings))
 
 
 @click.command()
@@ -39,7 +39,7 @@ def write(topic: str, **options: Any) -> None:
 @flags(*_GOING_ON, "length")
 def revise(id: str, instruction: str, **options: Any) -> None:
     """Write a new version of a stored article, by an editor's INSTRUCTION."""
-    _deliver(options, lambda office, _: office.revise(id, instruction, typed(options)))
+    _deliver(options, lambda jobs, _: jobs.revise(id, instruction, typed(options)))
 
 
 @click.command()
@@ -49,7 +49,7 @@ def revise(id: str, instruction: str, **options: Any) -> None:
 @flags(*_GOING_ON)
 def resume(id: str, note: str, flagged: str | None, **options: Any) -> None:
     """Go on after a pause or a stop. A paused job takes a NOTE for the writer."""
-    _deliver(options, lambda office, _: office.resume(id, typed(options), flagged or note))
+    _deliver(options, lambda jobs, _: jobs.resume(id, typed(options), flagged or note))
 
 
 @click.command()
@@ -70,15 +70,14 @@ def check(draft: str, more: tuple[str, ...], source: tuple[str, ...], job: str, 
             "The order of the sources is unclear. Give --source once before all, or before each."
         )
 
-    def work(office: "Jobs", settings: Settings) -> Article:
-        from byline.proofreading import check_draft
+    def work(jobs: "Jobs", settings: Settings) -> Article:
         from byline.readers.files import read_draft, read_piped_draft
 
         path = Path(draft).expanduser()
         given = [each if is_web(each) else Path(each) for each in (*source, *more)]
         refuse_to_replace([path, *map(Path, given)], Path(settings.output))
         text = read_piped_draft(sys.stdin.buffer) if draft == "-" else read_draft(path)
-        return check_draft(text, given, job, settings, office.kit, office.worker)
+        return jobs.check(text, given, settings, job)
 
     _deliver(options, work)
 
@@ -92,7 +91,7 @@ def _deliver(options: dict[str, Any], work: Callable[["Jobs", Settings], Article
             from byline.jobs.service import Jobs
 
         try:
-            article = work(Jobs(worker=RunControl(listener=listener)), settings)
+            article = work(Jobs(control=RunControl(listener=listener)), settings)
         except JobError as error:
             if not error.article:
                 raise

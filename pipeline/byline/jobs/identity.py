@@ -4,22 +4,24 @@ import hashlib
 import json
 from typing import Any
 
-from byline.models import name_of
-from byline.settings import OPTIONS, Settings
-from byline.writing.resources import Resources
+from byline.jobs.resources import Resources
+from byline.settings import OPTIONS, Settings, name_of
 
 
-def job_id(topic: str, settings: Settings, kit: Resources, scope: str = "") -> str:
+def job_id(topic: str, settings: Settings, resources: Resources, scope: str = "") -> str:
     """Only what the user set counts, as typed, so that neither an upgrade nor a new day changes it."""
-    shaping = {name: value for name, value in _typed(settings).items() if OPTIONS[name].shapes}
-    documents = kit.library(settings).digest if settings.docs else ""
-    identity = json.dumps([topic.strip(), shaping, documents, scope], sort_keys=True)
+    documents = resources.documents(settings).digest if settings.docs else ""
+    identity = json.dumps([topic.strip(), shaping_options(settings), documents, scope], sort_keys=True)
     return hashlib.sha256(identity.encode()).hexdigest()[:12]
 
 
-def stored_options(settings: Settings, kit: Resources) -> dict[str, Any]:
+def shaping_options(settings: Settings) -> dict[str, Any]:
+    return {name: value for name, value in _typed(settings).items() if OPTIONS[name].shapes}
+
+
+def stored_options(settings: Settings, resources: Resources) -> dict[str, Any]:
     """Those that `resume` and `revise` go on with, perhaps without the retriever that kept the web out."""
-    web = {"search": "none"} if kit.search_name(settings) != settings.searching else {}
+    web = {"search": "none"} if resources.search_name(settings) != settings.searching else {}
     return _typed(settings) | web | ({"pause": True} if settings.pause else {})
 
 

@@ -1,24 +1,31 @@
-"""The four ways to a job: write one, run one within a scope, resume one, revise one."""
+"""The only door to jobs, for the command line, the library, batches, Lambda and the servers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, timedelta
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from byline.article import Article
 from byline.config import load_settings
 from byline.control import RunControl
 from byline.errors import JobError, UsageError
 from byline.events import Event
-from byline.job import Job
-from byline.jobs.identity import job_id
+from byline.job import CHECKS, Job
+from byline.jobs.identity import job_id, stored_options
 from byline.jobs.lookup import find_job, version_of
-from byline.jobs.run import Attempt
+from byline.jobs.resources import Resources
+from byline.jobs.saving import save_version
 from byline.settings import Settings
-from byline.store import Busy
+from byline.store import Busy, LockedJob, Store
+from byline.store.journal import Journal
+from byline.text.lines import one_line
 from byline.writing.brief_parser import brief_for, today_in, typed_text
-from byline.writing.resources import Resources
 
+if TYPE_CHECKING:
+    from byline.jobs.check import Given
+
+_MODELS = ("model", "judge_model", "fallback_model", "price")
 _RESUMED_WITHIN = timedelta(hours=24)
 
 
@@ -34,12 +41,12 @@ class Result:
 class Jobs:
     """Each method raises JobError for a failed job, Busy for another worker's, and Halt at a hand-over."""
 
-    kit: Resources = field(default_factory=Resources)
-    worker: RunControl = field(default_factory=RunControl)
+    resources: Resources = field(default_factory=Resources)
+    control: RunControl = field(default_factory=RunControl)
 
     def write(self, topic: str, settings: Settings) -> Article:
         """Resumes a recent unfinished job with the same brief, and otherwise starts a new one."""
-        new, store = self._new_job(topic, settings), self.kit.store(settings)
+        new, store = self._new_job(topic, settings), self.store(settings)
         number = max((int(id.rpartition("-")[2]) for id in store.ids(f"{new.id}-")), default=0)
         if settings.fresh or not number or not _is_worth_resuming(store.job(f"{new.id}-{number}")):
             number += 1
@@ -59,7 +66,7 @@ class Jobs:
 
     def finished(self, topic: str, settings: Settings, scope: str) -> Result | None:
         """What `run` would reuse. It takes no lock, so a job under revision is no obstacle."""
-        return self._stored(self.kit.store(settings).job(job_id(topic, settings, self.kit, scope)), settings)
+        return self._stored(self.store(settings).job(self.job_id(topic, settings, scope)), settings)
 
     def resume(self, id: str, options: Mapping[str, Any], note: str = "") -> Article:
         """`options` win over those that the job was begun with."""
@@ -68,51 +75,110 @@ class Jobs:
     def revise(self, id: str, instruction: str, options: Mapping[str, Any]) -> Article:
         return self._go_on(id, options, typed_text(instruction, "instruction"), is_revision=True)
 
+    def check(
+        self,
+        text: str,
+        sources: Iterable["Given"],
+        settings: Settings,
+        job: str = "",
+        *,
+        is_stored: bool = True,
+    ) -> Article:
+        """Anyone's draft. `[1]` is the first source, or with a `job`, the first of its latest version."""
+        from byline.jobs.check import check_version, import_draft
+
+        store, of_job = self.store(settings), None
+        if job:
+            found = find_job(store, job)
+            of_job = version_of(store, found)
+            # So that the job's sources go to no Region that its writer did not choose.
+            settings = load_settings({name: found.options.get(name) for name in _MODELS} | settings.given)
+        new = import_draft(text, sources, of_job, settings, self.resources)
+        assert new.draft and new.brief
+        may_copy = bool(job) and settings.is_extractive
+        check = partial(
+            check_version, new, new.draft, settings, self.resources, self.control, may_copy=may_copy
+        )
+        if not is_stored:
+            return check(Journal()).article
+        with store.hold(new.article.id, self.control.deadline) as locked:
+            now, topic = datetime.now(UTC), new.draft.title or one_line(new.draft.body[:100])
+            stored = locked.job or Job(
+                id=new.article.id, topic=topic, scope=CHECKS, created=now, updated=now, today=new.brief.today
+            )
+            if stored.versions and not settings.fresh:
+                latest = version_of(store, stored)
+                if latest.draft == new.draft and not latest.is_cut_short:
+                    return latest.article
+            stored = replace(stored, options=stored_options(settings, self.resources))
+            locked.save(stored)
+            self.control.listener(Event("job", stored.id, new.brief.language))
+            version = check(locked.journal())
+            is_unjudged = any(problem.kind == "judge" for problem in version.article.problems)
+            return save_version(locked, stored, replace(version, is_cut_short=is_unjudged))
+
+    def store(self, settings: Settings) -> Store:
+        return self.resources.store(settings)
+
+    def job_id(self, topic: str, settings: Settings, scope: str) -> str:
+        return job_id(topic, settings, self.resources, scope)
+
+    def _run_locked(
+        self, locked: LockedJob, job: Job, settings: Settings, today: date | None = None
+    ) -> Article:
+        from byline.jobs.run import run_job  # It brings LangChain, which a stored article does not need.
+
+        return run_job(locked, job, settings, self.resources, self.control, today)
+
     def _new_job(self, topic: str, settings: Settings, scope: str = "", today: date | None = None) -> Job:
         brief, now = brief_for(topic, settings, today or today_in(settings.timezone)), datetime.now(UTC)
-        id = job_id(brief.topic, settings, self.kit, scope)
+        id = self.job_id(brief.topic, settings, scope)
         return Job(id=id, topic=brief.topic, scope=scope, created=now, updated=now, today=brief.today)
 
     def _run(self, new: Job, settings: Settings, today: date | None = None) -> Result:
-        with self.kit.store(settings).hold(new.id, self.worker.deadline) as held:
-            if result := self._stored(held.job, settings):
+        with self.store(settings).hold(new.id, self.control.deadline) as locked:
+            if result := self._stored(locked.job, settings):
                 return result
-            job = held.job or new
-            if settings.fresh and held.job:
-                held.clear_journal()
+            job = locked.job or new
+            if settings.fresh and locked.job:
+                locked.clear_journal()
                 job = replace(new, created=job.created, versions=job.versions)
-            return Result(Attempt(held, settings, self.kit, self.worker).run(job, today))
+            return Result(self._run_locked(locked, job, settings, today))
 
     def _stored(self, job: Job | None, settings: Settings) -> Result | None:
         if not job or settings.fresh or job.status in ("pending", "failed"):
             return None
         if job.status == "paused" and not settings.pause:
             return None
-        version = version_of(self.kit.store(settings), job)
+        version = version_of(self.store(settings), job)
         # Under other prompts its journal could not be replayed, and a finished job stays finished.
-        can_replay = job.fingerprint == self.kit.fingerprint(settings, version.article.language)
+        can_replay = job.fingerprint == self.resources.fingerprint(settings, version.article.language)
         if version.is_cut_short and can_replay and not job.instruction:
             return None
         return Result(version.article, job.updated)
 
     def _go_on(self, id: str, options: Mapping[str, Any], instruction: str, is_revision: bool) -> Article:
-        store = self.kit.store(load_settings(options))
-        with store.hold(find_job(store, id).id, self.worker.deadline) as held:
-            job = held.job or find_job(store, id)
+        store = self.store(load_settings(options))
+        with store.hold(find_job(store, id).id, self.control.deadline) as locked:
+            job = locked.job or find_job(store, id)
             settings = load_settings({**job.options, **options})
+            if job.scope == CHECKS:
+                raise UsageError(
+                    f"Job {job.id} is the check of a draft. Change the draft, or check it again."
+                )
             if instruction:
                 _refuse_instruction(job, is_revision)
             elif not job.instruction and (
                 done := self._stored(job, replace(settings, fresh=False, pause=False))
             ):
-                self.worker.listener(Event("note", f"Job {job.id} is finished. Here it is again."))
+                self.control.listener(Event("note", f"Job {job.id} is finished. Here it is again."))
                 return done.article
             if instruction and instruction != job.instruction:
-                held.clear_journal()
+                locked.clear_journal()
                 # A Writer passes its length every time, and that must not undo "shorter".
                 length = settings.length if settings.length != job.options.get("length", "") else ""
                 job = replace(job, instruction=instruction, length=length)
-            return Attempt(held, settings, self.kit, self.worker).run(job)
+            return self._run_locked(locked, job, settings)
 
 
 def _is_worth_resuming(job: Job | None) -> bool:

@@ -3,7 +3,7 @@
 from byline.models.limiter import Limiter
 from byline.models.meter import Meter
 from byline.models.model import Caller, Model
-from byline.models.opening import judge_for, name_of, open_model
+from byline.models.opening import judge_for, open_model
 from byline.models.reply import Reply
 
-__all__ = ["Caller", "Limiter", "Meter", "Model", "Reply", "judge_for", "name_of", "open_model"]
+__all__ = ["Caller", "Limiter", "Meter", "Model", "Reply", "judge_for", "open_model"]

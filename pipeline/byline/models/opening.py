@@ -13,6 +13,7 @@ from byline.models.errors import explained
 from byline.models.limiter import Limiter
 from byline.models.model import Model
 from byline.models.prices import price_of
+from byline.settings import name_of
 
 _OTHER_PROVIDER = re.compile(r"(?!arn:)([a-z_]+):(.+)")
 _HAS_HAIKU = re.compile(r"(global|us|eu|jp|au|ca)\.anthropic\.")
@@ -51,13 +52,6 @@ def open_model(
             raise explained(error, name) from error
 
     return Model([endpoint(each) for each in (model, fallback) if each], limiter or Limiter())
-
-
-def name_of(model: str | BaseChatModel) -> str:
-    if isinstance(model, str):
-        return model
-    names = (getattr(model, key, None) for key in ("model_id", "model_name", "model"))
-    return next((name for name in names if name and isinstance(name, str)), type(model).__name__)
 
 
 def judge_for(model: str | BaseChatModel) -> str | BaseChatModel:

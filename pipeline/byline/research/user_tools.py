@@ -1,16 +1,18 @@
 """What the user's own tools and retrievers return, as sources to cite and check like any page."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from typing import Any
 
 from langchain_core.documents import Document
+from langchain_core.retrievers import BaseRetriever
 from pydantic_core import to_jsonable_python
 
 from byline.source import Source, is_web, site_of
+from byline.web.search import SearchError
 
 
 def sources_from(result: object, origin: str) -> list[Source]:
@@ -26,6 +28,15 @@ def sources_from(result: object, origin: str) -> list[Source]:
         for source in sources
         if source.text.strip()
     ]
+
+
+def retrieved(retriever: BaseRetriever, query: str, among: Callable[[Source], bool]) -> list[Source]:
+    name = retriever.get_name()
+    try:
+        documents = retriever.invoke(query)
+    except Exception as error:
+        raise SearchError(f"{name} failed: {type(error).__name__}: {error}") from error
+    return list(filter(among, sources_from(documents, name)))
 
 
 def _as_text(result: object) -> str:

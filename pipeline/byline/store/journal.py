@@ -3,6 +3,7 @@
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from copy import copy
 from functools import cache
 from typing import Any, TypeVar
 
@@ -20,17 +21,24 @@ class Journal:
         self, entries: Mapping[str, Any] | None = None, save: Callable[[str, Any], None] | None = None
     ) -> None:
         self._entries = dict(entries or {})
-        self._save = save
+        self._save, self._prefix = save, ""
         self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
     def __len__(self) -> int:
         return len(self._entries)
 
     def __contains__(self, key: str) -> bool:
-        return key in self._entries
+        return self._prefix + key in self._entries
+
+    def scoped(self, name: str) -> "Journal":
+        """The same journal, with keys of its own."""
+        part = copy(self)
+        part._prefix = f"{self._prefix}{name}/"
+        return part
 
     def once(self, key: str, kind: type[T], produce: Callable[[], T]) -> T:
         """What `produce` gave under this key, now or in an earlier run. An exception leaves no entry."""
+        key = self._prefix + key
         with self._locks[key]:
             if key not in self._entries:
                 entry = _adapter(kind).dump_python(produce(), mode="json")

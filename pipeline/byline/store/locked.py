@@ -34,7 +34,7 @@ class LockedJob:
         with self._changing() as record:
             self._lock.commit(replace(record, job=job))
 
-    def keep(self, number: int, version: Version) -> None:
+    def save_version(self, number: int, version: Version) -> None:
         with self._changing() as record:
             part = self._write_part(f"version-{number}", version)
             self._lock.commit(replace(record, versions=record.versions | {number: part}))

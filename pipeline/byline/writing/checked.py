@@ -1,24 +1,26 @@
-"""A draft with the check's marks on it."""
+"""The second step: a draft is checked, and can then be compared with another."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from byline.article import DOUBTFUL, Claim, Problem, Status, Verdict
-from byline.brief import Length
-from byline.checks import Report
+from byline.brief import Brief, Length
+from byline.checks import Check, Checker, Judge, Report
 from byline.draft import Draft
+from byline.events import Event, Listener
+from byline.job import Version
+from byline.messages import message
+from byline.research.ledger import Ledger
 from byline.text.lengths import measure
 
-# How much each finding counts against a draft. An invented fact outweighs any miss of the length.
-_WEIGHTS = {"language": 20, "unsupported": 5, "title": 5, "judge": 3, "uncited": 2, "copied": 2}
+# How much each problem counts against a draft. An invented fact outweighs any miss of the length.
+_WEIGHTS = {"language": 20, "unsupported": 5, "title": 5, "judge": 3, "uncited": 5, "copied": 2}
 
 
-def lacks(draft: Draft, report: Report) -> Iterator[Problem]:
-    """What byline asks of its own articles, and not of a draft that someone brings to be checked."""
-    if not draft.title:
-        yield Problem("title", "The article has no title.")
-    if not any(claim.sources or claim.verdict in DOUBTFUL for claim in report.claims):
-        yield Problem("uncited", "No sentence states a fact from a source.")
+def with_draft(version: Version, draft: Draft) -> Version:
+    length = version.article.length
+    measured = replace(length, actual=measure(draft.body, length.unit))
+    return replace(version, draft=draft).with_article(title=draft.title, body=draft.body, length=measured)
 
 
 @dataclass(frozen=True)
@@ -45,14 +47,21 @@ class CheckedDraft:
         return "ready" if all(problem.is_advisory for problem in self.problems) else "review"
 
     @property
-    def can_be_mended(self) -> bool:
+    def can_be_repaired(self) -> bool:
         """A judge that failed is no fault of the writer's."""
         return any(not problem.is_advisory and problem.kind != "judge" for problem in self.problems)
+
+    def into(self, version: Version) -> Version:
+        """With this draft and what the check found, in the ledger's numbers."""
+        report = self.report
+        return replace(with_draft(version, self.draft), copied=report.copied).with_article(
+            status=self.status, title_claim=report.title, claims=report.claims, problems=tuple(self.problems)
+        )
 
     def has(self, kind: str) -> bool:
         return any(problem.kind == kind for problem in self.report.problems)
 
-    def beats(self, other: "CheckedDraft") -> bool:
+    def is_better_than(self, other: "CheckedDraft") -> bool:
         """Fewer faults, and not by throwing most of the sound sentences away."""
         is_too_long = other.has("length") and other._excess > 0
         may_shrink = is_too_long or other.has("language")
@@ -73,3 +82,46 @@ class CheckedDraft:
         if self.has("length"):
             weight += 1 + 4 * abs(self._excess) / (1 + abs(self._excess))
         return weight
+
+
+class DraftChecker:
+    """One serves every revision of a draft, and so judges only the sentences that changed.
+
+    An `is_imported` draft is someone else's. It needs no title, and is held to a `language` only if asked.
+    """
+
+    def __init__(
+        self,
+        brief: Brief,
+        judge: Judge | None,
+        own_checks: Sequence[Check],
+        listener: Listener,
+        *,
+        language: str | None,
+        may_copy: bool,
+        is_imported: bool = False,
+    ) -> None:
+        self._brief, self._listener, self._is_imported = brief, listener, is_imported
+        self._checker = Checker(
+            judge=judge,
+            length=brief.length,
+            language=language,
+            may_copy=may_copy,
+            today=brief.today,
+            topic="" if is_imported else brief.topic,
+            own_checks=own_checks,
+            unmarked_cites_all=is_imported,
+        )
+
+    def check(self, draft: Draft, ledger: Ledger) -> CheckedDraft:
+        self._listener(Event("check"))
+        report = self._checker.check(draft, ledger.sources, ledger.calculations, ledger.addresses)
+        if not self._is_imported:
+            report = replace(report, problems=(*report.problems, *self._missing_parts(draft, report)))
+        return CheckedDraft(draft, report, self._brief.length)
+
+    def _missing_parts(self, draft: Draft, report: Report) -> Iterator[Problem]:
+        if not draft.title:
+            yield Problem("title", message("no_title", self._brief.language))
+        if not any(claim.sources or claim.verdict in DOUBTFUL for claim in report.claims):
+            yield Problem("uncited", message("no_cited_fact", self._brief.language))

@@ -4,9 +4,10 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
-from byline.article import Claim, Step
+from byline.article import Article, Claim, Reference, Step
 from byline.job import Version
-from byline.research.read import NUMBER
+from byline.research.ledger import Ledger
+from byline.source import Source
 from byline.text.citations import cited, renumber
 from byline.text.scripts import KANJI, KATAKANA
 
@@ -22,10 +23,64 @@ _NAMED = re.compile(
 )
 _RANGE = re.compile(r"(\d+)(?:[-–〜](\d+))?")
 _SOURCE_ID = re.compile(r'(?<=<source id=")\d+')
-_READ_ID = re.compile(r'("(?:source|id)": ?"?\[?)(\d+)')
+_READ_ID = re.compile(
+    r'(^(?:source|出典|資料)? ?[\[#]?|"(?:source|id)": ?"?\[?)(\d{1,4})(?![\d.]*\w)', re.IGNORECASE
+)
 
 
-def by_first_use(text: str, numbers: Collection[int]) -> dict[int, int]:
+def ledger_of(version: Version | None) -> Ledger:
+    if not version:
+        return Ledger()
+    return Ledger(version.sources, version.calculations, version.addresses, dict(enumerate(version.shown, 1)))
+
+
+def numbered(version: Version, ledger: Ledger) -> Version:
+    """Takes a version whose article cites by the ledger's numbers, and gives the article its own."""
+    article, sources = version.article, ledger.sources
+    citing = article.summary if article.status == "paused" else article.body
+    in_use = cited(citing) or (list(sources) if version.is_imported else [])
+    numbering = (
+        {number: number for number in sources} if version.is_imported else _by_first_use(citing, sources)
+    )
+    references = tuple(_reference(number, source, number in in_use) for number, source in sources.items())
+    article = replace(article, sources=references)
+    return replace(
+        version,
+        article=article if version.is_imported else _renumbered(article, numbering),
+        sources=tuple(sources.values()),
+        numbers=tuple(numbering[number] for number in sources),
+        calculations=tuple(ledger.calculations),
+        addresses=tuple(sorted(ledger.addresses)),
+        shown=tuple(ledger.shown.get(number, ()) for number in sources),
+    )
+
+
+def unnumbered(version: Version) -> Article:
+    """Its article, citing by the ledger's numbers."""
+    return version.article if version.is_imported else _renumbered(version.article, to_ledger(version))
+
+
+def _renumbered(article: Article, numbering: Numbering) -> Article:
+    title = _renumbered_claims("", filter(None, [article.title_claim]), numbering)
+    sources = (replace(source, id=numbering[source.id]) for source in article.sources)
+    return replace(
+        article,
+        body=renumber(article.body, numbering),
+        summary=renumber(article.summary, numbering),
+        sources=tuple(sorted(sources, key=lambda source: source.id)),
+        title_claim=title[0] if title else None,
+        claims=_renumbered_claims(article.body, article.claims, numbering),
+        problems=tuple(replace(each, message=renumber(each.message, numbering)) for each in article.problems),
+        steps=tuple(_renumbered_step(step, numbering) for step in article.steps),
+    )
+
+
+def _reference(number: int, source: Source, is_cited: bool) -> Reference:
+    about = (source.url, source.title, source.publisher, source.published, source.retrieved)
+    return Reference(number, *about, is_cited, source.snippet)
+
+
+def _by_first_use(text: str, numbers: Collection[int]) -> dict[int, int]:
     order = dict.fromkeys([*(number for number in cited(text) if number in numbers), *numbers])
     return {number: place for place, number in enumerate(order, 1)}
 
@@ -45,7 +100,7 @@ def in_ledger_numbers(instruction: str, version: Version) -> str:
     return _NAMED.sub(lambda named: _RANGE.sub(translated, named[0]), renumber(instruction, numbering))
 
 
-def renumbered_claims(body: str, claims: Iterable[Claim], numbering: Numbering) -> tuple[Claim, ...]:
+def _renumbered_claims(body: str, claims: Iterable[Claim], numbering: Numbering) -> tuple[Claim, ...]:
     """With their places in the renumbered body, where [9] may have become [10]."""
     moved, was, now = [], 0, 0
     for claim in claims:
@@ -53,24 +108,22 @@ def renumbered_claims(body: str, claims: Iterable[Claim], numbering: Numbering) 
         text = renumber(claim.text, numbering)
         was, now = claim.end, start + len(text)
         moved.append(
-            Claim(
-                text,
-                start,
-                now,
-                tuple(numbering.get(number, number) for number in claim.sources),
-                claim.verdict,
-                renumber(claim.reason, numbering),
-                tuple(replace(each, source=numbering[each.source]) for each in claim.evidence),
+            replace(
+                claim,
+                text=text,
+                start=start,
+                end=now,
+                sources=tuple(numbering.get(number, number) for number in claim.sources),
+                reason=renumber(claim.reason, numbering),
+                evidence=tuple(replace(each, source=numbering[each.source]) for each in claim.evidence),
             )
         )
     return tuple(moved)
 
 
-def renumbered_step(step: Step, numbering: Numbering) -> Step:
+def _renumbered_step(step: Step, numbering: Numbering) -> Step:
     typed = step.input
-    if step.tool.lower() == "read" and (number := NUMBER.match(typed)):
-        typed = typed[: number.start(1)] + _new(number[1], numbering) + typed[number.end(1) :]
-    elif step.tool.lower() == "read":
+    if step.tool.lower() == "read":
         typed = _READ_ID.sub(lambda found: found[1] + _new(found[2], numbering), typed)
     observation = _SOURCE_ID.sub(lambda number: _new(number[0], numbering), step.observation)
     return replace(step, thought=renumber(step.thought, numbering), input=typed, observation=observation)

@@ -1,132 +1,205 @@
-"""The writer's policy for the loop: when to go on researching, and when a reply is a draft."""
+"""The first step: the model researches, sums up its findings and writes a draft."""
 
 import re
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal
 
-from byline.agent.loop import run_loop
+from byline.agent.loop import Finish, SendBack
 from byline.agent.parser import Action, Parsed
-from byline.agent.policy import ActionResult, Finish, SendBack
+from byline.agent.tools import ActionResult
+from byline.article import Problem
+from byline.brief import Brief
 from byline.draft import Draft
 from byline.errors import JobError
 from byline.events import Event
+from byline.job import Version
+from byline.messages import message
+from byline.text.languages import NAMES
 from byline.writing.answer import draft_in, is_notice
-from byline.writing.story import Story
+from byline.writing.context import RunContext
+from byline.writing.numbering import in_ledger_numbers, ledger_of, unnumbered
+from byline.writing.session import Session
 
-Filed = Draft | Literal["paused", "skipped"]
+Answer = Draft | Literal["paused", "skipped"]
 
-PAUSE = "<Final Answer"
+_PAUSE_AT = "<Final Answer"
+_SHARE_OF_LIMITS = 0.6  # The rest is for writing and checking.
 _NOTHING_NEW = re.compile(r"<nothing[ _-]?new ?/?>", re.IGNORECASE)
 _CANNOT_WRITE = re.compile(r"<cannot[ _-]?write ?/?>([^<]{0,500})", re.IGNORECASE)
 
 
+@dataclass(frozen=True)
+class Research:
+    """`session` holds the conversation and its ledger. `notes` are for the editor, and hold nothing back."""
+
+    answer: Answer | JobError
+    summary: str
+    notes: tuple[Problem, ...]
+    session: Session
+
+
+def research(
+    brief: Brief, run: RunContext, earlier: Version | None = None, instruction: str = ""
+) -> Research:
+    """From the brief, or from an `earlier` version and the editor's `instruction`."""
+    session = Session(brief, run, ledger_of(earlier), earlier.conversation if earlier else ())
+    if not earlier:
+        opening, notes = _briefing(session, run)
+        return ResearchPolicy(session, run, notes=notes, may_skip=bool(run.tools.beat)).ask(opening)
+    opening = run.prompts(
+        "editor", instruction=in_ledger_numbers(instruction, earlier), draft=earlier.draft, **_about(brief)
+    )
+    is_ignored = run.is_extractive and instruction
+    notes = [message("extractive_ignores_instruction", brief.language)] if is_ignored else []
+    summary = unnumbered(earlier).summary
+    return ResearchPolicy(session, run, summary=summary, notes=notes).ask(opening)
+
+
+def _briefing(session: Session, run: RunContext) -> tuple[str, list[str]]:
+    """The brief with the pages that it names, and a note on each that could not be read."""
+    beat = run.tools.beat
+    brief = run.prompts(
+        "brief",
+        beat=bool(beat),
+        headlines=beat.headlines if beat else (),
+        has_documents=run.tools.has_documents,
+        **_about(session.brief),
+    )
+    given_pages = session.tools.read_given_pages()
+    return f"{brief}\n\n{given_pages}".strip(), [
+        each.failure for each in session.tools.results if each.failure
+    ]
+
+
+def _about(brief: Brief) -> dict[str, object]:
+    english, japanese = NAMES.get(brief.language, (brief.language, brief.language))
+    return {"brief": brief, "language": japanese if brief.language == "ja" else english}
+
+
 class ResearchPolicy:
-    def __init__(self, story: Story) -> None:
-        self._story = story
-        self._pauses = story.settings.pause and not story.earlier
+    """For the loop: when to go on researching, and when a reply is a draft."""
+
+    def __init__(
+        self,
+        session: Session,
+        run: RunContext,
+        *,
+        summary: str = "",
+        notes: Sequence[str] = (),
+        may_skip: bool = False,
+    ) -> None:
+        self._session, self._run, self._may_skip = session, run, may_skip
+        self._summary, self._notes = summary, list(notes)
         self._limit: str | None = None
         self._was_sent_back = self._searched_for_it = False
 
-    def report(self) -> Filed:
-        story = self._story
-        message = story.opening()
-        if not story.ledger.sources and not (story.fieldwork.can_search or story.has_own_tools):
-            if self._is_quiet_day():
-                return "skipped"
-            raise self._no_source()
-        story.conversation.also_stop_at = [PAUSE] if self._pauses else []
-        return run_loop(story.conversation, story.fieldwork.tools, self, message)
+    def ask(self, opening: str) -> Research:
+        """A failure is a result too, since what it cost has to be recorded."""
+        answer: Answer | JobError
+        try:
+            answer = self._answer_to(opening)
+        except JobError as error:
+            answer = error
+        return Research(
+            answer, self._summary, tuple(Problem("note", each) for each in self._notes), self._session
+        )
 
     def before_reply(self) -> str:
-        story = self._story
-        self._limit = story.budget.ends_research(story.turn)
+        session, run = self._session, self._run
+        if session.steps >= run.limits.steps:
+            self._limit = "--max-steps"
+        elif session.steps:
+            self._limit = run.spending.limit_reached(f"research/{session.turn}", _SHARE_OF_LIMITS)
         if not self._limit:
             return ""
-        if not story.ledger.sources:
+        if not session.ledger.sources:
             raise self._no_source()
-        story.remark(f"Research stopped at the limit of {self._limit}.")
-        return story.templates("notes.last_call", pauses=self._pauses)
+        self._notes.append(self._message("research_stopped", limit=self._limit))
+        return run.prompts("notes.last_call", pauses=run.pauses)
 
-    def decide(self, reply: Parsed) -> Sequence[Action] | SendBack | Finish[Filed]:
-        story = self._story
-        story.budget.steps += 1
-        story.summary = reply.summary or story.summary
+    def decide(self, reply: Parsed) -> Sequence[Action] | SendBack | Finish[Answer]:
+        session, pauses = self._session, self._run.pauses
+        session.steps += 1
+        self._summary = reply.summary or self._summary
         if reply.actions and not self._limit:
-            return story.fieldwork.take(reply, story.turn)
-        if story.settings.beat and not story.earlier and _NOTHING_NEW.search(reply.text) and self._saw_news():
+            return session.actions_of(reply)
+        # A blocked or empty search is never a quiet day, whatever the model makes of it.
+        if (
+            self._may_skip
+            and _NOTHING_NEW.search(reply.text)
+            and (session.ledger.sources or self._is_quiet_day())
+        ):
             return Finish("skipped")
-        if not story.ledger.sources:
+        if not session.ledger.sources:
             return self._get_a_source(reply)
         draft = draft_in(reply.answer, reply.is_closed)
         if (reason := _CANNOT_WRITE.search(reply.text)) or (draft and is_notice(draft)):
             said = " ".join((reason[1] if reason else draft.body if draft else "").split())[:300]
-            raise JobError(
-                f"The model declined to write: {said} Reword the topic or add sources.", "declined"
-            )
-        if self._pauses and story.summary:
+            raise JobError(self._message("declined", reason=said), "declined")
+        if pauses and self._summary:
             return Finish("paused")
-        if draft and not self._pauses and (story.summary or self._limit):
+        if draft and not pauses and (self._summary or self._limit):
             return Finish(draft)
         if self._limit:
-            raise JobError(
-                f"{story.conversation.answered_by} gave no article in its last call, at the limit of "
-                f"{self._limit}. Raise the limit, or choose a stronger --model.",
-                "limit",
-            )
-        return SendBack(story.templates(self._correction(reply, draft)))
+            model = session.conversation.answered_by
+            raise JobError(self._message("no_article_at_limit", model=model, limit=self._limit), "limit")
+        if draft or pauses:
+            return SendBack(self._run.prompts("notes.needs_summary"))
+        return SendBack(self._run.prompts(f"protocol.{reply.fault}" if reply.fault else "notes.unfinished"))
 
-    def start(self, action: Action, run: Callable[[], object]) -> Future[object]:
-        return self._story.fieldwork.start(action, run)
-
-    def observe(self, outcomes: Sequence[ActionResult]) -> str | Finish[Filed]:
-        story = self._story
-        observation = story.fieldwork.observe(outcomes)
-        if not story.ledger.sources:
+    def observe(self, results: Sequence[ActionResult]) -> str | Finish[Answer]:
+        tools = self._session.tools
+        observation = tools.observe(results)
+        if not self._session.ledger.sources:
             if self._is_quiet_day():
                 return Finish("skipped")
-            if any(found.search_is_down for found in story.fieldwork.findings) and not story.has_own_tools:
+            if any(each.search_is_down for each in tools.results) and not self._run.tools.user_tools:
                 raise self._no_source()
         return observation
 
-    def _correction(self, reply: Parsed, draft: Draft | None) -> str:
-        if draft or self._pauses:
-            return "notes.needs_summary"
-        return f"protocol.{reply.fault}" if reply.fault else "notes.unfinished"
+    def _answer_to(self, opening: str) -> Answer:
+        session, run = self._session, self._run
+        if not (session.ledger.sources or run.tools.can_search or run.tools.user_tools):
+            if self._is_quiet_day():
+                return "skipped"
+            raise self._no_source()
+        session.conversation.also_stop_at = [_PAUSE_AT] if run.pauses else []
+        return session.say(opening, self)
 
     def _get_a_source(self, reply: Parsed) -> Sequence[Action] | SendBack:
-        story = self._story
-        story.summary = ""  # Findings with no source behind them are not findings.
-        if not self._was_sent_back and story.budget.steps < story.settings.max_steps:
+        session, run = self._session, self._run
+        self._summary = ""  # Findings with no source behind them are not findings.
+        if not self._was_sent_back and session.steps < run.limits.steps:
             self._was_sent_back = True
             is_slip = reply.fault in ("empty", "no_tool")
-            return SendBack(story.templates(f"protocol.{reply.fault}" if is_slip else "notes.research_first"))
-        if self._searched_for_it or not story.fieldwork.can_search:
+            return SendBack(run.prompts(f"protocol.{reply.fault}" if is_slip else "notes.research_first"))
+        if self._searched_for_it or not run.tools.can_search:
             raise self._no_source()
         self._searched_for_it = True
-        lapse = "found no source" if story.fieldwork.findings else "did no research"
-        story.listener(Event("note", f"The model {lapse}, so byline searches the topic for it."))
-        return story.fieldwork.take(Parsed("", actions=(Action("search", story.brief.topic),)), story.turn)
-
-    def _saw_news(self) -> bool:
-        """A blocked or empty search is never a quiet day, whatever the model makes of it."""
-        return bool(self._story.ledger.sources) or self._is_quiet_day()
+        note = "searches_for_unlucky_model" if session.tools.results else "searches_for_idle_model"
+        run.listener(Event("note", self._message(note)))
+        return session.actions_of(Parsed("", actions=(Action("search", session.brief.topic),)))
 
     def _is_quiet_day(self) -> bool:
-        findings = self._story.fieldwork.findings
-        return any(found.covered for found in findings) and not any(found.failure for found in findings)
+        results = self._session.tools.results
+        return any(each.covered for each in results) and not any(each.failure for each in results)
 
     def _no_source(self) -> JobError:
-        story = self._story
-        findings = story.fieldwork.findings
-        if down := [found.failure for found in findings if found.search_is_down]:
-            return JobError(f"No source was found, because search is down. {down[-1]}", "search")
-        if failures := [found.failure for found in findings if found.failure]:
-            return JobError(f"No source was found. {failures[-1]}", "no_source")
-        if not findings:
-            cure = f"Raise {self._limit}, or choose" if self._limit else "Choose"
-            cause = f"used no tool before the limit of {self._limit}" if self._limit else "used no tool"
-            return JobError(f"No source was found: the model {cause}. {cure} another --model.", "no_source")
-        where = "Nothing in --docs matched" if story.settings.docs else "Search found nothing to read"
-        wider = ", or go further back with --since" if story.brief.since else ""
-        return JobError(f"No source was found. {where}. Reword the topic{wider}.", "no_source")
+        results = self._session.tools.results
+        if down := [each.failure for each in results if each.search_is_down]:
+            return JobError(self._message("no_source_search_down", cause=down[-1]), "search")
+        if not results:
+            name = "no_tool_before_limit" if self._limit else "no_tool_used"
+            return JobError(self._message(name, limit=self._limit), "no_source")
+        if failures := [each.failure for each in results if each.failure]:
+            cause = failures[-1]
+        else:
+            cause = self._message(
+                "nothing_in_documents" if self._run.tools.has_documents else "nothing_on_the_web"
+            )
+            cause += self._message("or_go_further_back") if self._session.brief.since else ""
+        return JobError(self._message("no_source", cause=cause), "no_source")
+
+    def _message(self, name: str, **values: object) -> str:
+        return message(name, self._session.brief.language, **values)

@@ -16,7 +16,7 @@ from pydantic import BaseModel, SkipValidation
 
 from byline.agent.result import as_words
 from byline.agent.run import AgentRun
-from byline.agent.tools import BadAction
+from byline.agent.tools import BadAction, NotDone
 from byline.errors import UsageError
 from byline.prompting import Templates
 from byline.threads import spawn
@@ -63,10 +63,6 @@ class Tool:
         return dict(arguments)
 
 
-class NotDone(Exception):
-    """Its text is for the model."""
-
-
 class ToolInRun(BaseTool):
     """What the executor holds. It passes `run` on, so that callbacks see the caller's tool alone."""
 
@@ -74,11 +70,26 @@ class ToolInRun(BaseTool):
     within: AgentRun
     approve: Approver | None
     templates: Templates
+    timeout: Any  # Seconds or None, as the caller gave it.
 
     @classmethod
-    def of(cls, tool: Tool, run: AgentRun, approve: Approver | None, templates: Templates) -> Self:
+    def of(
+        cls,
+        tool: Tool,
+        run: AgentRun,
+        templates: Templates,
+        approve: Approver | None = None,
+        longest: float | None = None,
+    ) -> Self:
+        timeout = min((each for each in (tool.timeout, longest) if each is not None), default=None)
         return cls(
-            name=tool.name, description="", tool=tool, within=run, approve=approve, templates=templates
+            name=tool.name,
+            description="",
+            tool=tool,
+            within=run,
+            approve=approve,
+            templates=templates,
+            timeout=timeout,
         )
 
     @property
@@ -106,23 +117,23 @@ class ToolInRun(BaseTool):
             raise NotDone(self.templates("agent.declined"))
 
     def _in_time(self, work: Callable[[], object]) -> object:
-        if self.tool.timeout is None:
+        if self.timeout is None:
             return work()
         call = spawn(work)
-        if wait([call], self.tool.timeout).done:
+        if wait([call], self.timeout).done:
             return call.result()
         self.within.abandon_tool()
         raise self._timed_out()
 
     async def _awaited(self, work: Coroutine[Any, Any, object]) -> object:
         try:
-            async with asyncio.timeout(self.tool.timeout) as limit:
+            async with asyncio.timeout(self.timeout) as limit:
                 return await work
         except TimeoutError as error:
             raise self._timed_out() if limit.expired() else error from None
 
     def _timed_out(self) -> NotDone:
-        return NotDone(self.templates("agent.timed_out", seconds=self.tool.timeout))
+        return NotDone(self.templates("agent.timed_out", seconds=self.timeout))
 
 
 def _from_function(function: Callable[..., Any], name: str) -> BaseTool:

@@ -1,18 +1,16 @@
 """An agent's policy for the loop. Actions run in order, since one may build on what the last one did."""
 
-import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from collections.abc import Sequence
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from byline.agent.loop import Finish, SendBack
 from byline.agent.parser import Action, Parsed, unfenced
-from byline.agent.policy import ActionResult, Finish, SendBack
 from byline.agent.result import as_words
 from byline.agent.run import AgentRun
-from byline.agent.toolbox import NotDone, ToolInRun
-from byline.agent.tools import MOST_ACTIONS, BadAction, failure, faults_in
+from byline.agent.tools import ActionResult, Attempt, faults_in
+from byline.agent.user_tools import ToolInRun
 from byline.article import Step
 from byline.errors import JobError
 from byline.events import Event
@@ -36,7 +34,7 @@ class AgentPolicy:
         self._ending = {each.name.lower() for each in tools if each.tool.ends_run}
         self._owed = first_tool
         self._max_steps = self._left = max_steps
-        self._reply = Parsed("")
+        self._thought = ""
         self._finish: Finish[object] | None = None
         self._was_left_open = False
 
@@ -47,13 +45,13 @@ class AgentPolicy:
         return self._templates("agent.steps_left", left=self._left) if is_near else ""
 
     def decide(self, reply: Parsed) -> Sequence[Action] | SendBack | Finish[object]:
-        self._reply, self._left = reply, self._left - 1
+        self._thought, self._left = reply.thought, self._left - 1
         if reply.thought:
-            self._run.hear(Event("thought", reply.thought))
+            self._run.on_event(Event("thought", reply.thought))
         if reply.actions:
             if not (self._left or any(action.tool.lower() in self._ending for action in reply.actions)):
                 raise self._out_of_steps()  # Nobody would read what they gave.
-            return reply.actions[:MOST_ACTIONS]
+            return reply.actions
         if reply.fault:
             return SendBack(self._templates(f"protocol.{reply.fault}"))
         if self._owed:
@@ -68,39 +66,31 @@ class AgentPolicy:
         except ValidationError as error:
             return SendBack(self._templates("agent.wrong_output", faults=faults_in(error)))
 
-    def start(self, action: Action, run: Callable[[], object]) -> Future[object]:
-        told: Future[object] = Future()
-        told.set_result("" if self._finish else self._perform(action, run))
-        return told
-
-    def observe(self, outcomes: Sequence[ActionResult]) -> str | Finish[object]:
+    def prepare(self, action: Action, attempt: Attempt) -> Attempt:
+        """For the ToolRunner. Each result's `value` is what the model is told of it."""
         if self._finish:
-            return self._finish
-        observation = self._templates("agent.observation", outcomes=outcomes)
-        if len(self._reply.actions) > MOST_ACTIONS:
-            observation += "\n" + self._templates("protocol.too_many_actions", most=MOST_ACTIONS)
-        return observation
-
-    def _perform(self, action: Action, run: Callable[[], object]) -> str:
-        """What the model is told of it."""
+            return lambda: ActionResult(action, "")
         if self._owed and action.tool.lower() != self._owed.lower():
-            return self._templates("agent.first_tool", tool=self._owed)
-        started = time.monotonic()
-        result = run()
-        if not isinstance(result, BadAction | ValidationError):
+            return lambda: ActionResult(action, self._templates("agent.first_tool", tool=self._owed))
+        return lambda: ActionResult(action, self._record(attempt()))
+
+    def observe(self, results: Sequence[ActionResult]) -> str | Finish[object]:
+        outcomes = [{"action": each.action, "result": each.value} for each in results]
+        return self._finish or self._templates("agent.observation", outcomes=outcomes)
+
+    def _record(self, result: ActionResult) -> str:
+        action, words = result.action, result.error or as_words(result.value)
+        self._run.took(Step(self._thought, action.tool, action.input, words, round(result.seconds, 3)))
+        if not result.is_malformed:
             self._owed = ""
-        if isinstance(result, Exception):
-            words = told = str(result) if isinstance(result, NotDone) else failure(result, self._templates)
-        else:
-            words = as_words(result)
-            told = as_text(words[:_LONGEST_RESULT])
-            if len(words) > _LONGEST_RESULT:
-                told += "\n" + self._templates("agent.cut", shown=_LONGEST_RESULT, whole=len(words))
-            if action.tool.lower() in self._ending:
-                self._finish = Finish(result)
-        seconds = round(time.monotonic() - started, 3)
-        self._run.took(Step(self._reply.thought, action.tool, action.input, words, seconds))
-        return told
+        if result.error:
+            return words
+        if action.tool.lower() in self._ending:
+            self._finish = Finish(result.value)
+        if len(words) <= _LONGEST_RESULT:
+            return as_text(words)
+        cut = self._templates("agent.cut", shown=_LONGEST_RESULT, whole=len(words))
+        return f"{as_text(words[:_LONGEST_RESULT])}\n{cut}"
 
     def _out_of_steps(self) -> JobError:
         message = (

@@ -1,0 +1,42 @@
+"""How the end of any work on a job is recorded."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from byline.article import Article, Measure, Problem
+from byline.brief import Brief
+from byline.errors import BylineError
+from byline.job import Job, Version
+from byline.settings import Settings, name_of
+from byline.store import LockedJob
+
+
+def save_version(locked: LockedJob, job: Job, version: Version) -> Article:
+    """In this order, a kill at any point leaves either a finished job or a journal that finishes it."""
+    locked.save_version(job.versions + 1, version)
+    locked.save(replace(as_of(job, version.article), versions=job.versions + 1))
+    if not (version.is_cut_short or job.instruction):
+        locked.clear_journal()
+    return version.article
+
+
+def as_of(job: Job, article: Article) -> Job:
+    return replace(
+        job,
+        status=article.status,
+        title=article.title,
+        problems=article.problems,
+        usage=article.usage,
+        updated=datetime.now(UTC),
+    )
+
+
+def failed_article(id: str, brief: Brief, settings: Settings, error: BylineError) -> Article:
+    return Article(
+        id=id,
+        status="failed",
+        language=brief.language,
+        model=name_of(settings.model),
+        length=Measure(brief.length.target, 0, brief.length.unit),
+        problems=(Problem(error.kind, str(error)),),
+    )

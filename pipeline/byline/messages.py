@@ -1,0 +1,16 @@
+"""What byline tells an editor about a job, in the article's language. The words are in messages.toml."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+
+def message(name: str, language: str, /, **values: object) -> str:
+    """A language with no words of its own gets English."""
+    wordings = _table()[name]
+    return wordings.get(language, wordings["en"]).format(**values)
+
+
+@cache
+def _table() -> dict[str, dict[str, str]]:
+    return tomllib.loads(files("byline").joinpath("messages.toml").read_text("utf-8"))

@@ -1,0 +1,230 @@
+"""The writer's tools. What they find is entered in the ledger, and worded for the model."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from langchain_core.tools import BaseTool, StructuredTool
+
+from byline.agent.parser import Action
+from byline.agent.run import AgentRun
+from byline.agent.tools import ActionResult, Attempt, ToolRunner
+from byline.agent.user_tools import Tool, ToolInRun
+from byline.article import Step
+from byline.brief import Brief
+from byline.control import RunControl
+from byline.draft import Calculation
+from byline.events import Event, Listener
+from byline.job import Call
+from byline.prompting import Templates
+from byline.readers import load_reader
+from byline.research.beat_history import BeatHistory
+from byline.research.ledger import Ledger
+from byline.research.pages import Pages
+from byline.research.read import Read
+from byline.research.result import ToolResult
+from byline.research.search import LocalSearch, Search
+from byline.research.user_tools import sources_from
+from byline.source import site_of
+from byline.store.journal import Journal
+from byline.text.arithmetic import calculate
+from byline.text.scripts import count_tokens
+from byline.threads import parallel_map, spawn
+from byline.web.fetch import Fetcher
+from byline.web.search import Provider
+
+# Tokens of passages in one step.
+_TIMES_THE_ARTICLE, _FOR_EACH_ACTION, _FEWEST, _MOST = 2.25, 1000, 3000, 24_000
+_LONGEST_QUERY = 400
+_MOST_EXPRESSIONS = 30
+_BETWEEN_EXPRESSIONS = re.compile(r"[\n;；、]|, +")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Toolset:
+    """Where a job may look. `beat` is None unless it belongs to one."""
+
+    provider: Provider | None
+    fetcher: Callable[[], Fetcher]
+    local_searches: Sequence[LocalSearch]
+    has_documents: bool
+    document_titles: Callable[[], Sequence[str]]
+    user_tools: Sequence[Tool]
+    user_tool_timeout: float
+    beat: BeatHistory | None = None
+
+    @property
+    def can_search(self) -> bool:
+        return bool(self.provider or self.local_searches)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Calculated(ToolResult):
+    calculations: tuple[Calculation, ...]
+
+
+class ResearchTools:
+    """`results` and `steps` list every action so far, in the order in which they were asked for."""
+
+    def __init__(
+        self,
+        brief: Brief,
+        ledger: Ledger,
+        toolset: Toolset,
+        templates: Templates,
+        journal: Journal,
+        listener: Listener,
+        control: RunControl,
+        trace: list[Call],
+    ) -> None:
+        self.results: list[ToolResult] = []
+        self.steps: list[Step] = []
+        self._brief, self._ledger, self._templates = brief, ledger, templates
+        self._journal, self._listener, self._trace = journal, listener, trace
+        self._user_tools = {tool.name.lower() for tool in toolset.user_tools}
+        self._turn, self._thought = 0, ""
+        self._done: set[tuple[str, str]] = set()
+
+        pages, beat = Pages(brief, toolset.fetcher, journal, listener), toolset.beat or BeatHistory()
+        self._search = Search(
+            brief,
+            toolset.provider,
+            toolset.local_searches,
+            toolset.document_titles,
+            pages,
+            beat,
+            journal,
+            templates,
+        )
+        self._read = Read(brief, ledger, pages, beat, templates)
+        if toolset.provider:
+            spawn(lambda: load_reader("html"))  # While the model chooses its queries.
+
+        own = [
+            *([self._tool("search", self._search_for, "query")] if toolset.can_search else []),
+            self._tool("read", self._read_from, "source", "look_for"),
+            self._tool("calculate", self._calculate, "expression"),
+        ]
+        run = AgentRun(None, (), lambda update: None, control.stop, control.loop, is_live=False)
+        theirs = [
+            ToolInRun.of(tool, run, templates, longest=toolset.user_tool_timeout)
+            for tool in toolset.user_tools
+        ]
+        self.runner = ToolRunner([*own, *theirs], templates, self._prepare, parallel=True)
+        self.descriptions = [
+            *(f"{tool.name}({', '.join(tool.args)}): {tool.description}" for tool in own),
+            *(f"{tool.name}({tool.schema}): {tool.tool.description}" for tool in toolset.user_tools),
+        ]
+
+    def read_given_pages(self) -> str:
+        """The observation that comes with the brief."""
+        urls = self._brief.urls
+        return self.observe(
+            parallel_map(lambda url: ActionResult(Action("read", url), self._read(url)), urls)
+        )
+
+    def begin(self, turn: int, thought: str) -> None:
+        """The actions of this reply come next."""
+        self._turn, self._thought = turn, thought
+        if thought:
+            self._listener(Event("thought", thought))
+
+    def observe(self, results: Sequence[ActionResult]) -> str:
+        found = [_as_tool_result(result) for result in results]
+        readers = sum(bool(each.sources) for each in found)
+        wanted = max(_TIMES_THE_ARTICLE * self._brief.length.tokens, _FOR_EACH_ACTION * readers, _FEWEST)
+        budget = int(min(wanted, _MOST))
+        observations = []
+        for result, each in zip(results, found, strict=True):
+            observation, tokens = self._enter(each, budget // max(readers, 1))
+            budget, readers = budget - tokens, readers - bool(each.sources)
+            observations.append(observation)
+            self._record(result.action, each, observation)
+        return "\n".join(observations)
+
+    def _prepare(self, action: Action, attempt: Attempt) -> Attempt:
+        if _gist(action) in self._done:
+            return lambda: ActionResult(action, ToolResult(notes=(self._templates("tools.repeated"),)))
+        self._done.add(_gist(action))
+        if action.tool.lower() not in self._user_tools:
+            return attempt
+        key = f"tool/{self._turn}/{action.tool}/{action.input}"
+        return lambda: ActionResult(
+            action, self._journal.once(key, ToolResult, lambda: self._use_theirs(action, attempt))
+        )
+
+    def _enter(self, found: ToolResult, budget: int) -> tuple[str, int]:
+        """The observation, and the tokens of its passages."""
+        ledger = self._ledger
+        shown = ledger.show(list(map(ledger.enter, found.sources)), found.query, budget)
+        ledger.addresses.update(link.url for link in found.links)
+        ledger.calculations.extend(found.calculations if isinstance(found, _Calculated) else ())
+        sources = [
+            (number, source, source.publisher or site_of(source.url), shown[number])
+            for number, source in ((number, ledger.sources[number]) for number in shown)
+        ]
+        observation = self._templates("observation", sources=sources, links=found.links, notes=found.notes)
+        return observation, sum(count_tokens(text) for texts in shown.values() for text in texts)
+
+    def _record(self, action: Action, found: ToolResult, observation: str) -> None:
+        if found.failure:
+            self._done.discard(_gist(action))  # It may work the next time.
+        seconds = round(found.seconds, 3)
+        self.results.append(found)
+        self.steps.append(Step(self._thought, action.tool, action.input, observation, seconds))
+        self._trace.append(Call(action.tool, action.input, seconds))
+
+    def _tool(self, name: str, work: Callable[..., ToolResult], *arguments: str) -> BaseTool:
+        schema = {"type": "object", "properties": {argument: {"type": "string"} for argument in arguments}}
+        description = self._templates(f"tools.{name}")
+        return StructuredTool(name=name, description=description, args_schema=schema, func=work)
+
+    def _search_for(self, query: object = "") -> ToolResult:
+        text = " ".join(str(query).split())[:_LONGEST_QUERY]
+        if not text:
+            return ToolResult(notes=(self._templates("tools.no_query"),))
+        self._listener(Event("search", text))
+        found = self._search(text, self._turn)
+        if found.failure:
+            self._listener(Event("note", found.failure))
+        return found
+
+    def _read_from(self, source: object = "", look_for: object = "", **others: object) -> ToolResult:
+        wanted = source or others.get("url") or others.get("id") or ""
+        return self._read(str(wanted).strip(), str(look_for or others.get("query") or ""))
+
+    def _calculate(self, expression: object = "") -> ToolResult:
+        """Several expressions may come as lines, or as a list."""
+        listed = "\n".join(map(str, expression)) if isinstance(expression, list) else str(expression)
+        typed = [each.strip("[]\"' ") for each in _BETWEEN_EXPRESSIONS.split(listed) if each.strip()] or [""]
+        results = [calculate(each) for each in typed[:_MOST_EXPRESSIONS]]
+        lines = [f"{each.expression} = {each.result}" if each else "" for each in results]
+        for line in filter(None, lines):
+            self._listener(Event("calculate", line))
+        notes = tuple(line or self._templates("tools.bad_sum") for line in lines)
+        return _Calculated(notes=notes, calculations=tuple(filter(None, results)))
+
+    def _use_theirs(self, action: Action, attempt: Attempt) -> ToolResult:
+        self._listener(Event("tool", f"{action.tool} {action.input}".strip()))
+        if (result := attempt()).error:
+            return _as_tool_result(result)
+        sources = [
+            replace(each, retrieved=self._brief.today) for each in sources_from(result.value, action.tool)
+        ]
+        return ToolResult(
+            query=f"{action.input} {self._brief.topic}",
+            sources=tuple(sources),
+            notes=() if sources else (self._templates("tools.no_results", query=action.input),),
+            seconds=result.seconds,
+        )
+
+
+def _as_tool_result(result: ActionResult) -> ToolResult:
+    if isinstance(result.value, ToolResult):
+        return result.value
+    return ToolResult(notes=(result.error,), failure=result.error)
+
+
+def _gist(action: Action) -> tuple[str, str]:
+    text = " ".join(action.input.split())
+    return action.tool.lower(), text.casefold() if action.tool.lower() == "search" else text

@@ -1,0 +1,64 @@
+"""What a run has spent of its limits, in dollars and in seconds."""
+
+import time
+from dataclasses import replace
+
+from byline.control import RunControl
+from byline.errors import JobError
+from byline.events import Event, Listener
+from byline.job import Call
+from byline.models import Caller, Meter
+from byline.store.journal import Journal
+from byline.writing.limits import Limits
+
+_DAY = 86_400
+
+
+class Spending:
+    """The writer's calls and the judge's pass through a meter each, and into one `trace`."""
+
+    def __init__(self, limits: Limits, journal: Journal, control: RunControl, listener: Listener) -> None:
+        self.trace: list[Call] = []
+        self.is_cut_short = False
+        self._limits, self._journal, self._control = limits, journal, control
+        self._started = time.monotonic()
+
+        def without_tokens(event: Event) -> None:
+            if event.kind not in ("ask", "token"):
+                listener(event)
+
+        self.writer = Meter(journal, Caller(listener, self._time_left, control.spent), self.trace)
+        # The judge's words are not the article's, so they are kept from the listener that streams it.
+        self.judge = Meter(journal, replace(self.writer.caller, listener=without_tokens), self.trace)
+
+    @property
+    def dollars(self) -> float:
+        """As far as prices are known."""
+        return sum(call.usage.cost_usd or 0 for call in self.trace if call.usage)
+
+    @property
+    def seconds(self) -> float:
+        """Without the waits for a throttled or failing model."""
+        waited = self.writer.caller.waited + self.judge.caller.waited
+        return max(0, time.monotonic() - self._started - waited)
+
+    def limit_reached(self, moment: str, share: float = 1) -> str | None:
+        """The flag whose limit has been spent up to `share`. `moment` names this point in the run."""
+        if self.dollars >= share * self._limits.dollars:
+            return "--max-cost"
+        # A replay takes no time, so what the clock said is an entry like any other.
+        latest = share * self._limits.seconds
+        return (
+            "--timeout"
+            if self._journal.once(f"clock/{moment}", bool, lambda: self.seconds >= latest)
+            else None
+        )
+
+    def note_failure(self, error: JobError) -> None:
+        """Of a check or a repair. If its cause lies outside the job, a later run can make up for it."""
+        self.is_cut_short |= error.is_outside
+
+    def _time_left(self) -> float:
+        # A reply under way is being paid for, and may be the article. It gets some grace.
+        grace = max(15, self._limits.seconds / 4)
+        return min(self._limits.seconds + grace - self.seconds, self._control.time_left(), _DAY)
