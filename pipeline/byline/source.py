@@ -14,10 +14,15 @@ class Link:
 
 @dataclass(frozen=True)
 class Location:
-    """Where a document has the text from this `line` on, such as "page 12"."""
+    """Where a document has the text from this `line` on, such as "page 12".
+
+    In a sheet, the lines from here on are rows from `row` on, and `columns` has the letter of each cell.
+    """
 
     line: int
     label: str
+    row: int = 0
+    columns: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -35,10 +40,27 @@ class Source:
     locations: tuple[Location, ...] = ()
     unread: tuple[str, ...] = ()  # The parts that could not be read, such as scanned pages, and why.
 
-    def location_of(self, line: int) -> str:
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        name = self.url if is_web(self.url) else site_of(self.url) or self.title
+        return tuple(f"Part of {name} was not read: {part.rstrip('.')}." for part in self.unread)
+
+    def location_at(self, line: int) -> Location:
         """Lines of `text` count from 0."""
         at = bisect_right(self.locations, line, key=lambda location: location.line)
-        return self.locations[at - 1].label if at else ""
+        return self.locations[at - 1] if at else Location(0, "")
+
+    def location_of(self, line: int, column: int | None = None) -> str:
+        """Such as "page 12". In a sheet it is the cell in the table's `column`, or else the whole row."""
+        location = self.location_at(line)
+        if not (letters := location.columns):
+            return location.label
+        row = location.row + line - location.line
+        ends = (
+            [letters[column]] if column is not None and column < len(letters) else [letters[0], letters[-1]]
+        )
+        cells = ":".join(f"{letter}{row}" for letter in dict.fromkeys(ends))
+        return f"{location.label}!{cells}" if location.label else cells
 
 
 def is_web(url: str) -> bool:

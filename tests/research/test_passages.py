@@ -44,10 +44,14 @@ def test_a_kanji_finds_a_word_that_is_put_another_way():
     assert kept == ["船の値を引き上げる。"]
 
 
-def test_every_page_is_heard():
+def test_every_page_that_matches_is_shown():
     pages = [[ENGLISH[0]] * 50, [*TENKI, JAPANESE[0]], WEATHER, []]
     kept = best_passages(pages, "ferry passengers 乗客", 150)
-    assert [ENGLISH[0] in kept[0], JAPANESE[0] in kept[1], kept[2], kept[3]] == [True, True, WEATHER[:1], []]
+    assert [ENGLISH[0] in kept[0], JAPANESE[0] in kept[1], kept[2], kept[3]] == [True, True, [], []]
+
+
+def test_where_nothing_matches_every_page_gives_its_opening():
+    assert best_passages([WEATHER, TENKI], "ferry", 40) == [WEATHER[:1], TENKI[:1]]
 
 
 @given(texts)

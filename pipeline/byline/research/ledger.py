@@ -2,16 +2,21 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from byline.draft import Calculation
-from byline.source import Source
-from byline.text.passages import best_passages, passages
+from byline.source import Location, Source
+from byline.text.passages import Passage, cut
+from byline.text.selection import select
+
+_WHOLE_UP_TO = 10_000  # Characters.
 
 
 class Ledger:
     """`addresses` holds those that the user gave or a tool has shown. No other is ever opened.
 
     `shown` holds the passages that the writer has seen, by source number, in this and earlier versions.
+    `introduced` holds the numbers that this conversation has been told of.
     """
 
     def __init__(
@@ -25,34 +30,67 @@ class Ledger:
         self.calculations = list(calculations)
         self.addresses = set(addresses)
         self.shown = {number: tuple(texts) for number, texts in (shown or {}).items()}
-        self._in_conversation: set[tuple[int, str]] = set()
+        self.introduced: set[int] = set()
+        self._in_conversation: set[str] = set()
 
     def enter(self, source: Source) -> int:
         """One address keeps one number. What more it brings, such as another excerpt, is added."""
         for number, known in self.sources.items():
             if (known.url, known.url or known.text) == (source.url, source.url or source.text):
-                lines = set(known.text.splitlines())
-                more = [line for line in source.text.splitlines() if line not in lines]
-                is_snippet = known.snippet and source.snippet
-                self.sources[number] = replace(known, text="\n".join([known.text, *more]), snippet=is_snippet)
+                self.sources[number] = _merged(known, source)
                 return number
         self.sources[len(self.sources) + 1] = source
         self.addresses.update(filter(None, [source.url]))
         return len(self.sources)
 
     def show(self, numbers: Iterable[int], query: str, budget: int) -> dict[int, list[str]]:
-        """The best passages of these sources that the model has not yet been given."""
-        unseen = {
-            number: [
-                text
-                for text in passages(self.sources[number].text)
-                if (number, text) not in self._in_conversation
-            ]
-            for number in numbers
+        chosen = self.choose(numbers, query, budget)
+        return {number: [passage.text for passage in passages] for number, passages in chosen.items()}
+
+    def choose(self, numbers: Iterable[int], query: str, budget: int) -> dict[int, list[Passage]]:
+        """The best passages of these sources that the model has not yet been given, from any source."""
+        unseen: dict[int, list[Passage]] = {}
+        taken = set(self._in_conversation)
+        for number in dict.fromkeys(numbers):
+            unseen[number] = []
+            for passage in _passages_of(self.sources[number]):
+                if passage.text not in taken:
+                    taken.add(passage.text)
+                    unseen[number].append(passage)
+        pages = [[passage.text for passage in passages] for passages in unseen.values()]
+        kept = select(pages, query, budget, _WHOLE_UP_TO)
+        chosen = {
+            number: [unseen[number][at] for at in each] for number, each in zip(unseen, kept, strict=True)
         }
-        chosen = dict(zip(unseen, best_passages(list(unseen.values()), query, budget), strict=True))
-        for number, texts in chosen.items():
-            self._in_conversation.update((number, text) for text in texts)
-            if texts:
+        for number, passages in chosen.items():
+            if texts := [passage.text for passage in passages]:
+                self._in_conversation.update(texts)
                 self.shown[number] = tuple(dict.fromkeys([*self.shown.get(number, ()), *texts]))
         return chosen
+
+
+def _passages_of(source: Source) -> list[Passage]:
+    return _cut(source.text, frozenset(location.line for location in source.locations))
+
+
+# The rows of a batch often share their longest documents.
+_cut = lru_cache(maxsize=16)(cut)
+
+
+def _merged(known: Source, new: Source) -> Source:
+    """A page goes before its snippet, so that its lines keep their locations."""
+    if known.text == new.text and known.snippet == new.snippet:
+        return known
+    if known.snippet and not new.snippet:
+        known, new = (
+            replace(new, title=known.title or new.title, published=new.published or known.published),
+            known,
+        )
+    lines = known.text.splitlines()
+    have = set(lines)
+    if have.issuperset(new.text.splitlines()):
+        return known
+    # More rows of a table need their headings again.
+    more = [line for line in new.text.splitlines() if line not in have or "|" in line]
+    locations = (*known.locations, Location(len(lines), "")) if known.locations else ()
+    return replace(known, text="\n".join([*lines, *more]), locations=locations)

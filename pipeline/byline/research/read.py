@@ -60,7 +60,13 @@ class Read:
     def _findings(self, source: Source, look_for: str, seconds: float = 0) -> ToolResult:
         query = look_for.strip() or self.brief.topic
         links = [link for link in source.links if not is_on(link.url, self.brief.ban_sites)]
-        return ToolResult(query=query, sources=(source,), links=_most_relevant(links, query), seconds=seconds)
+        return ToolResult(
+            query=query,
+            sources=(source,),
+            links=_most_relevant(links, query),
+            seconds=seconds,
+            must_match=bool(look_for.strip()),
+        )
 
     def _refusal(self, note: str, failure: str = "", **values: object) -> ToolResult:
         return ToolResult(notes=(self.templates(f"tools.{note}", **values),), failure=failure)

@@ -20,3 +20,4 @@ class ToolResult:
     hits: tuple[str, ...] = ()
     covered: int = 0  # Results left out because the beat has had them.
     seconds: float = 0
+    must_match: bool = False  # The model asked for these very words.

@@ -1,22 +1,33 @@
-"""Cutting a source into passages, and choosing those worth a model's attention."""
+"""Cutting a source into passages."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, groupby
 
-from byline.text.ranking import Index
-from byline.text.scripts import KANJI, count_tokens
-from byline.text.sentences import sentence_spans, sentences
-from byline.text.terms import terms
-
-_Place = tuple[int, int]  # A page, and a position in it.
+from byline.text.scripts import count_tokens
+from byline.text.selection import select
+from byline.text.sentences import sentence_spans
+from byline.text.tables import Row, Table, pipe_row, tables_in
 
 _WHOLE_UP_TO = 300  # Tokens. A longer paragraph would crowd out the rest, so it is cut between sentences,
 _PIECE = 150  # into pieces of about this many.
 _HEADING = 25
-_HALVED_AFTER = 300  # Tokens from a match.
-_READ_CLOSELY = 40  # Passages.
-_KANJI = re.compile(f"[{KANJI}]")
+_WHOLE_TABLE_UP_TO = 750
 _ENDS_SENTENCE = re.compile(r"""[。．！？.!?]["'”’」』）)]*$""")
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """`body` begins on `line` of the source. Rows of a table have its caption and headings as `heading`."""
+
+    body: str
+    line: int
+    heading: str = ""
+
+    @property
+    def text(self) -> str:
+        return f"{self.heading}\n{self.body}" if self.heading else self.body
 
 
 def is_sentence(text: str) -> bool:
@@ -25,19 +36,103 @@ def is_sentence(text: str) -> bool:
 
 
 def passages(text: str) -> list[str]:
-    """A passage is a paragraph, with any headings or short rows that lead up to it."""
-    found: list[str] = []
+    return [passage.text for passage in cut(text)]
+
+
+def best_passages(pages: Sequence[Sequence[str]], query: str, budget: int) -> list[list[str]]:
+    """Of each page's passages, those that best answer `query` within `budget` tokens, in page order."""
+    return [[page[at] for at in kept] for page, kept in zip(pages, select(pages, query, budget), strict=True)]
+
+
+def cut(text: str, breaks: Collection[int] = ()) -> list[Passage]:
+    """A passage is a paragraph with the headings that lead up to it, a small table, or rows of a large one.
+
+    No passage of prose runs on into a line in `breaks`, where a page or a slide begins.
+    """
+    lines = [line.strip() for line in text.splitlines()]
+    found: list[Passage] = []
+    start = 0
+    for table in tables_in(text):
+        end, caption = table.lines.start, table.caption.splitlines()
+        while end > start and (not lines[end - 1] or lines[end - 1] in caption):
+            end -= 1
+        found += _prose(lines, range(start, end), breaks)
+        found += _table(lines, table)
+        start = table.lines.stop
+    return [*found, *_prose(lines, range(start, len(lines)), breaks)]
+
+
+def _prose(lines: Sequence[str], span: range, breaks: Collection[int]) -> Iterator[Passage]:
     held: list[str] = []
-    size = 0
-    for line in text.splitlines():
-        for piece in _pieces(line.strip()):
+    size = first = 0
+    for at in span:
+        for piece in _pieces(lines[at]):
+            first = first if held else at
             held.append(piece)
             tokens = count_tokens(piece)
             size += tokens
-            if is_sentence(piece) or tokens > _HEADING or size > _PIECE // 2:
-                found.append("\n".join(held))
+            if is_sentence(piece) or tokens > _HEADING or size > _PIECE // 2 or at + 1 in breaks:
+                yield Passage("\n".join(held), first)
                 held, size = [], 0
-    return [*found, "\n".join(held)] if held else found
+    if held:
+        yield Passage("\n".join(held), first)
+
+
+def _table(lines: Sequence[str], table: Table) -> Iterator[Passage]:
+    title = table.title.splitlines()
+    filled = [at for at in table.lines if lines[at].strip("| \t")]
+    if len(filled) < _WHOLE_TABLE_UP_TO:
+        whole = "\n".join([*title, *(lines[at] for at in filled)])
+        if count_tokens(whole) <= _WHOLE_TABLE_UP_TO:
+            yield Passage(whole, table.lines.start)
+            return
+    # Lines that head no row, such as notes below the last, would otherwise be lost.
+    used = {at for row in table.rows for at in (row.line, *row.context)}
+    loose = (
+        Row(at, (lines[at],), 0, ((),), "", ())
+        for at in filled
+        if at not in used and lines[at].strip("|:+=- ")
+    )
+    rows = sorted([*table.rows, *loose], key=lambda row: row.line)
+    for context, together in groupby(rows, lambda row: row.context):
+        yield from _rows(lines, together, title, [lines[at] for at in context])
+
+
+def _rows(
+    lines: Sequence[str], rows: Iterable[Row], title: list[str], context: list[str]
+) -> Iterator[Passage]:
+    heading = "\n".join([*title, *context])
+    heading_size = count_tokens(heading)
+    held: list[int] = []
+    size = 0
+    for row in rows:
+        tokens = count_tokens(lines[row.line])
+        is_wide = heading_size + tokens > _WHOLE_TABLE_UP_TO
+        if held and (is_wide or size + tokens > _PIECE):
+            yield Passage("\n".join(lines[at] for at in held), held[0], heading)
+            held, size = [], 0
+        if is_wide:
+            yield from (Passage(part, row.line, "\n".join(title)) for part in _columns(row))
+        else:
+            held.append(row.line)
+            size += tokens
+    if held:
+        yield Passage("\n".join(lines[at] for at in held), held[0], heading)
+
+
+def _columns(row: Row) -> Iterator[str]:
+    """A row too wide for one passage, a few columns at a time, each time with its label."""
+    label = f"{row.group} {row.label}".strip()
+    start = row.label_width if count_tokens(label) <= _PIECE else 0
+    cells = [
+        (" ".join(headings)[:_PIECE], piece)
+        for headings, text in zip(row.headings[start:], row.texts[start:], strict=True)
+        for piece in _pieces(text)
+    ]
+    sizes = accumulate(count_tokens(heading + text) + 2 for heading, text in cells)
+    for _, part in groupby(zip(sizes, cells, strict=True), lambda each: each[0] // _WHOLE_UP_TO):
+        columns = [*([("", label)] if start else []), *(cell for _, cell in part)]
+        yield "\n".join(pipe_row(level) for level in zip(*columns, strict=True) if any(level))
 
 
 def _pieces(paragraph: str) -> Iterator[str]:
@@ -52,59 +147,3 @@ def _pieces(paragraph: str) -> Iterator[str]:
             width = end - start if tokens <= _WHOLE_UP_TO else (end - start) * _PIECE // tokens
             yield from (paragraph[at : min(at + width, end)].strip() for at in range(start, end, width))
             start = end
-
-
-def best_passages(pages: Sequence[Sequence[str]], query: str, budget: int) -> list[list[str]]:
-    """Of each page's passages, those that best answer `query` within `budget` tokens, in page order."""
-    places = [(page, position) for page, texts in enumerate(pages) for position in range(len(texts))]
-    costs = {(page, position): count_tokens(pages[page][position]) for page, position in places}
-    scores = _scores({(page, position): pages[page][position] for page, position in places}, query)
-    ranked = list(scores)
-    best_of_page = {page: (page, position) for page, position in reversed(ranked)}
-    # Every page is heard once, and its opening says what it is about.
-    firsts = [best_of_page.get(page, (page, 0)) for page, texts in enumerate(pages) if texts]
-    openings = [(page, 0) for page in sorted(best_of_page)]
-    worth = _with_context(scores, costs)
-    rest = sorted(places, key=lambda place: (-worth[place], place[1]))
-    best = ranked[: 1 + 2 * len(pages)]
-
-    kept: set[_Place] = set()
-    for place in dict.fromkeys([*ranked[:1], *firsts, *best, *openings, *rest]):
-        if costs[place] <= budget:
-            kept.add(place)
-            budget -= costs[place]
-    return [[text for at, text in enumerate(texts) if (page, at) in kept] for page, texts in enumerate(pages)]
-
-
-def _scores(texts: Mapping[_Place, str], query: str) -> dict[_Place, float]:
-    """Best first. A passage also earns its best sentence's score, which its length would otherwise drown."""
-    places = list(texts)
-    scores = {places[row]: score for row, score in _matches(texts.values(), query).items()}
-    parts = [(place, text) for place in list(scores)[:_READ_CLOSELY] for text in sentences(texts[place])]
-    worst_first = reversed(_matches((text for _, text in parts), query).items())
-    for place, score in {parts[row][0]: score for row, score in worst_first}.items():
-        scores[place] += score
-    return dict(sorted(scores.items(), key=lambda each: -each[1]))
-
-
-def _matches(texts: Iterable[str], query: str) -> dict[int, float]:
-    return Index(texts, split=_terms_and_kanji).search(query)
-
-
-def _terms_and_kanji(text: str) -> list[str]:
-    """A kanji is close to a word's stem: by it, 値上げ finds 値を上げる."""
-    return terms(text) + _KANJI.findall(text)
-
-
-def _with_context(scores: Mapping[_Place, float], costs: Mapping[_Place, int]) -> dict[_Place, float]:
-    """A match lends worth to what stands near it, less with distance.
-
-    Many pages, Japanese ones above all, give each sentence a line. The next line names no subject and
-    matches no query, yet it is often the one with the figure or the reservation.
-    """
-    worth = {place: scores.get(place, 0.0) for place in costs}
-    for step, places in ((-1, list(costs)), (1, list(costs)[::-1])):
-        for page, position in places:
-            lent = worth.get((page, position + step), 0) * 0.5 ** (costs[page, position] / _HALVED_AFTER)
-            worth[page, position] = max(worth[page, position], lent)
-    return worth

@@ -4,7 +4,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterable
 
-from byline.text.terms import STOP_WORDS, terms
+from byline.text.terms import STOP_WORDS, key_terms, terms
 
 _MOST_QUERY_TERMS = 200
 
@@ -40,3 +40,12 @@ class Index:
         sql = "SELECT rowid, -rank FROM texts WHERE texts MATCH ? ORDER BY rank, rowid LIMIT ?"
         with self._lock:
             return dict(self._db.execute(sql, (match, limit)))
+
+    def holding(self, term: str) -> list[int]:
+        with self._lock:
+            return [row for (row,) in self._db.execute("SELECT rowid FROM texts(?)", (f'"{term}"',))]
+
+
+def has_match(text: str, query: str) -> bool:
+    """Whether `text` holds any of the terms that carry the query's subject."""
+    return bool(Index([" ".join(set(terms(text)))]).search(" ".join(key_terms(query))))

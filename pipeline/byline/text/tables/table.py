@@ -71,6 +71,17 @@ class Table:
     scale: int
     rows: tuple[Row, ...]
 
+    @property
+    def title(self) -> str:
+        """The caption, with the unit if that is stated further off."""
+        stated = [
+            self.caption,
+            *(text for row in self.rows[:1] for column in row.headings for text in column),
+        ]
+        if self.unit in folded("\n".join(stated)):
+            return self.caption
+        return f"{self.caption}\n({self.unit})".lstrip()
+
     @cached_property
     def cells(self) -> tuple[Cell, ...]:
         """Every cell that is not empty, but for headings and labels."""

@@ -1,0 +1,63 @@
+"""Entering what an action found in the ledger, and wording it for the model."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from byline.prompting import Templates
+from byline.research.ledger import Ledger
+from byline.research.result import ToolResult
+from byline.source import Source, site_of
+from byline.text.passages import Passage
+from byline.text.ranking import has_match
+from byline.text.scripts import count_tokens
+
+
+@dataclass(frozen=True)
+class Observation:
+    """`tokens` is how much of the budget was used. `warnings` are for the user."""
+
+    text: str
+    tokens: int
+    warnings: tuple[str, ...]
+
+
+def observe(result: ToolResult, ledger: Ledger, budget: int, templates: Templates) -> Observation:
+    numbers = list(dict.fromkeys(map(ledger.enter, result.sources)))
+    ledger.addresses.update(link.url for link in result.links)
+    ledger.calculations.extend(filter(None, [result.calculation]))
+    sources = {number: ledger.sources[number] for number in numbers}
+    new = [number for number in numbers if number not in ledger.introduced]
+    ledger.introduced.update(new)
+
+    notes = list(result.notes)
+    if result.must_match and not any(has_match(source.text, result.query) for source in sources.values()):
+        notes.append(templates("tools.no_match", query=result.query))
+        shown = ledger.choose(new, "", budget // 4)  # Only how it opens.
+    else:
+        shown = ledger.choose(numbers, result.query, budget)
+        if numbers and not any(shown.values()):
+            notes.append(templates("tools.nothing_more"))
+    unread = [(number, part) for number in new for part in sources[number].unread]
+    notes += [templates("tools.unread", number=number, part=part) for number, part in unread]
+
+    listed = [
+        (number, source, source.publisher or site_of(source.url), list(_texts(source, shown.get(number, ()))))
+        for number, source in sources.items()
+    ]
+    tokens = sum(count_tokens(text) for *_, texts in listed for text in texts)
+    return Observation(
+        templates("observation", sources=listed, links=result.links, notes=notes),
+        min(tokens, budget),  # A source that came whole takes nothing from the next action.
+        tuple(warning for number in new for warning in sources[number].warnings),
+    )
+
+
+def _texts(source: Source, passages: Sequence[Passage]) -> Iterator[str]:
+    """A location is given where it changes, and a table's headings once for rows that stand together."""
+    location = heading = ""
+    for passage in passages:
+        here = source.location_at(passage.line).label
+        if here and here != location:
+            yield f"({here})"
+        yield passage.body if (here, passage.heading) == (location, heading) else passage.text
+        location, heading = here, passage.heading
