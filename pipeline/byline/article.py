@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from os import PathLike
@@ -103,6 +104,13 @@ class Problem:
     def is_open(self) -> bool:
         """Whether it holds the article in review."""
         return not (self.is_advisory or self.decision)
+
+
+def status_of(problems: Sequence[Problem]) -> Status:
+    """Of an article that has been checked."""
+    if any(problem.is_open for problem in problems):
+        return "review"
+    return "approved" if any(problem.decision for problem in problems) else "ready"
 
 
 @dataclass(frozen=True)

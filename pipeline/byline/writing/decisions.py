@@ -1,0 +1,139 @@
+"""What an editor has accepted, and for how long that holds.
+
+A decision on a sentence belongs to its words and to the content of its sources. One on a problem belongs to
+the problem's value. So it passes to the next version while those stay the same, and lapses when they change.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from byline.article import DOUBTFUL, Article, Claim, Decision, Problem, status_of
+from byline.checks import Report
+from byline.errors import UsageError
+from byline.job import Version
+from byline.source import Source
+from byline.text.citations import without_citations
+
+Point = int | str  # A sentence counted from 1, `title`, or a problem's kind.
+Sources = Mapping[int, Source]
+_Key = tuple[str, str, frozenset[str]]
+
+
+@dataclass(frozen=True)
+class Decisions:
+    _by_key: Mapping[_Key, Decision] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, version: Version | None) -> Self:
+        if not version:
+            return cls()
+        report, sources = _report_of(version), _sources_of(version)
+        return cls(
+            {_key(point, report, sources): point.decision for point in _points(report) if point.decision}
+        )
+
+    def applied(self, report: Report, sources: Sources) -> Report:
+        """With each decision that still holds."""
+        if not self._by_key:
+            return report
+
+        def decision_on(point: Claim | Problem) -> Decision | None:
+            return self._by_key.get(_key(point, report, sources)) if _is_doubted(point) else None
+
+        return replace(
+            report,
+            title=report.title and replace(report.title, decision=decision_on(report.title)),
+            claims=tuple(replace(claim, decision=decision_on(claim)) for claim in report.claims),
+            problems=tuple(replace(problem, decision=decision_on(problem)) for problem in report.problems),
+        )
+
+
+def accepted(version: Version, points: Sequence[Point], decision: Decision) -> Version:
+    """Raises UsageError, and accepts nothing, if one of the points is not in doubt."""
+    report, sources = _report_of(version), _sources_of(version)
+    chosen = {_key(each, report, sources): decision for point in points for each in _named(point, report)}
+    report = Decisions({**Decisions.of(version)._by_key, **chosen}).applied(report, sources)
+    doubtful = [claim for claim in report.claims if claim.verdict in DOUBTFUL]
+    of_sentences = (
+        replace(problem, decision=claim.decision)
+        for problem, claim in zip(version.article.problems, doubtful, strict=False)
+    )
+    problems = (*of_sentences, *report.problems)
+    return version.with_article(
+        status=status_of(problems), title_claim=report.title, claims=report.claims, problems=problems
+    )
+
+
+def open_points(article: Article) -> list[str]:
+    """As `byline accept` takes them."""
+    sentences = (str(number) for number, claim in enumerate(article.claims, 1) if claim.is_open)
+    kinds = (problem.kind for problem in _of_the_whole(article) if problem.is_open)
+    return [*sentences, *dict.fromkeys(kinds)]
+
+
+def _named(point: Point, report: Report) -> list[Claim | Problem]:
+    typed = str(point).strip().lower()
+    if typed.isdecimal():
+        if not 1 <= int(typed) <= len(report.claims):
+            raise UsageError(f"There is no sentence {typed}. Choose from 1 to {len(report.claims)}.")
+        claim = report.claims[int(typed) - 1]
+        if not _is_doubted(claim):
+            raise UsageError(f"Sentence {typed} is not in doubt: {claim.text} Check the number.")
+        return [claim]
+    problems = [problem for problem in report.problems if problem.kind == typed and _is_doubted(problem)]
+    if not problems:
+        raise UsageError(
+            f"No problem of the kind {typed!r} holds the article back. `byline show` lists them."
+        )
+    return [*problems, *([report.title] if typed == "title" and report.title else [])]
+
+
+def _key(point: Claim | Problem, report: Report, sources: Sources) -> _Key:
+    if isinstance(point, Claim):
+        numbers = point.sources or {each.source for each in point.evidence}
+        texts = frozenset(sources[number].text for number in numbers if number in sources)
+        return "title" if point is report.title else "sentence", _words(point.text), texts
+    if point.kind == "title" and report.title:
+        return _key(report.title, report, sources)
+    # The message of these two names no sentence, so the sentences are part of their value.
+    about = {
+        "copied": [report.claims[position] for position in report.copied],
+        "judge": [claim for claim in report.claims if claim.verdict == "unconfirmed"],
+    }
+    return (
+        point.kind,
+        _words(point.message),
+        frozenset(_words(each.text) for each in about.get(point.kind, ())),
+    )
+
+
+def _is_doubted(point: Claim | Problem) -> bool:
+    return point.verdict in DOUBTFUL if isinstance(point, Claim) else not point.is_advisory
+
+
+def _points(report: Report) -> list[Claim | Problem]:
+    return [*filter(None, [report.title]), *report.claims, *report.problems]
+
+
+def _report_of(version: Version) -> Report:
+    article = version.article
+    return Report(
+        claims=article.claims,
+        title=article.title_claim,
+        problems=_of_the_whole(article),
+        copied=version.copied,
+    )
+
+
+def _of_the_whole(article: Article) -> tuple[Problem, ...]:
+    """An article's problems begin with one for each doubtful sentence."""
+    return article.problems[sum(claim.verdict in DOUBTFUL for claim in article.claims) :]
+
+
+def _sources_of(version: Version) -> Sources:
+    return dict(zip(version.numbers, version.sources, strict=True))
+
+
+def _words(text: str) -> str:
+    return " ".join(without_citations(text).split())
