@@ -19,6 +19,7 @@ class Lock(Protocol):
 
 class Backend(Protocol):
     location: str
+    is_remote: bool
 
     def read(self, name: str) -> bytes | None: ...
 
@@ -27,6 +28,9 @@ class Backend(Protocol):
     def remove(self, name: str) -> None: ...
 
     def names(self, prefix: str) -> list[str]: ...
+
+    def stamps(self, folder: str) -> dict[str, str]:
+        """Each file in a folder, whose name ends in a slash, with a text that changes whenever it does."""
 
     def lock(self, id: str, until: float | None) -> Lock:
         """Raises Busy at once if another worker has it."""

@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from io import FileIO
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,23 +16,30 @@ from byline.store.records import Record, decode_record, encode, record_name
 
 T = TypeVar("T")
 
-_CURES = {
+_ADVICE = {
     (errno.ENOSPC, errno.EDQUOT, errno.EFBIG): "Nothing saved is lost. Free some space and run again",
     (errno.ENOSYS, errno.ENOLCK): "This disk cannot lock files. Choose a local folder with --store",
-    (errno.EACCES, errno.EPERM, errno.EROFS): "Mend its permissions, or choose another folder with --store",
+    (errno.EACCES, errno.EPERM, errno.EROFS): "Fix its permissions, or choose another folder with --store",
     (errno.EMFILE, errno.ENFILE): "Lower --concurrency, or raise the limit with ulimit -n",
 }
 
 
 class Disk:
+    is_remote = False
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.location = str(folder)
 
     def read(self, name: str) -> bytes | None:
-        with _explained("read", self.folder / name), suppress(FileNotFoundError):
-            return _patiently((self.folder / name).read_bytes)
-        return None
+        """A listing reads thousands, and building a Path for each would take longer than reading it."""
+        path = f"{self.location}{os.sep}{name}"
+        try:
+            return _retried(lambda: _contents(path))
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise _explanation("read", path, error) from error
 
     def write(self, name: str, data: bytes) -> None:
         path = self.folder / name
@@ -43,7 +51,7 @@ class Disk:
                     file.write(data)
                     file.flush()
                     os.fsync(descriptor)
-                _patiently(lambda: Path(unfinished).replace(path))
+                _retried(lambda: Path(unfinished).replace(path))
             except BaseException:
                 Path(unfinished).unlink(missing_ok=True)
                 raise
@@ -62,6 +70,15 @@ class Disk:
                 if entry.name.startswith(start):
                     name = folder + entry.name
                     found += self.names(f"{name}/") if entry.is_dir(follow_symlinks=False) else [name]
+        return found
+
+    def stamps(self, folder: str) -> dict[str, str]:
+        found = {}
+        with _explained("list", self.folder / folder), suppress(FileNotFoundError):
+            for entry in os.scandir(self.folder / folder):
+                with suppress(FileNotFoundError):
+                    status = entry.stat()
+                    found[folder + entry.name] = f"{status.st_ino} {status.st_mtime_ns} {status.st_size}"
         return found
 
     def lock(self, id: str, until: float | None) -> "_FileLock":
@@ -116,9 +133,18 @@ def _explained(verb: str, path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        cures = (cure for numbers, cure in _CURES.items() if error.errno in numbers)
-        cure = next(cures, "Check that --store names a folder on a working disk")
-        raise StoreError(f"Cannot {verb} {path}: {error.strerror or error}. {cure}.") from error
+        raise _explanation(verb, path, error) from error
+
+
+def _explanation(verb: str, path: Path | str, error: OSError) -> StoreError:
+    known = (advice for numbers, advice in _ADVICE.items() if error.errno in numbers)
+    advice = next(known, "Check that --store names a folder on a working disk")
+    return StoreError(f"Cannot {verb} {path}: {error.strerror or error}. {advice}.")
+
+
+def _contents(path: str) -> bytes:
+    with FileIO(path) as file:
+        return file.readall()
 
 
 def _make_folder(folder: Path) -> None:
@@ -142,7 +168,7 @@ def _sync_folder(folder: Path) -> None:
             raise
 
 
-def _patiently(action: Callable[[], T]) -> T:
+def _retried(action: Callable[[], T]) -> T:
     """Windows refuses, for a moment, a file that someone else is reading or replacing."""
     for _ in range(20 if sys.platform == "win32" else 0):
         with suppress(PermissionError):

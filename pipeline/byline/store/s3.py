@@ -21,7 +21,7 @@ from byline.threads import spawn
 
 _MARGIN = 30  # Seconds past a deadline, for clocks that differ and a write still on its way.
 _CONFLICTS = ("PreconditionFailed", "ConditionalRequestConflict", "NoSuchKey")
-_CURES = {
+_ADVICE = {
     ("NoSuchBucket", "ParamValidationError"): "Create the bucket, or correct its name in --store",
     ("AccessDenied",): "Allow s3:ListBucket, s3:GetObject, s3:PutObject and s3:DeleteObject on it",
     ("Credential", "Token", "AccessKey", "Signature", "Profile", "SSO"): "Set or renew your AWS credentials",
@@ -30,6 +30,8 @@ _CURES = {
 
 
 class Bucket:
+    is_remote = True
+
     def __init__(self, bucket: str, prefix: str, lease_seconds: float = 30) -> None:
         self._bucket = bucket
         self._prefix = "".join(f"{step}/" for step in prefix.split("/") if step)
@@ -77,11 +79,14 @@ class Bucket:
             self._client.delete_object(Bucket=self._bucket, Key=self._prefix + name, **condition)
 
     def names(self, prefix: str) -> list[str]:
-        with self._explained("list", prefix):
+        return list(self.stamps(prefix))
+
+    def stamps(self, folder: str) -> dict[str, str]:
+        with self._explained("list", folder):
             paginator = self._client.get_paginator("list_objects_v2")
-            pages = paginator.paginate(Bucket=self._bucket, Prefix=self._prefix + prefix)
-            keys = [item["Key"] for page in pages for item in page.get("Contents", ())]
-        return [key.removeprefix(self._prefix) for key in keys]
+            pages = paginator.paginate(Bucket=self._bucket, Prefix=self._prefix + folder)
+            items = [item for page in pages for item in page.get("Contents", ())]
+        return {item["Key"].removeprefix(self._prefix): item["ETag"] for item in items}
 
     def lock(self, id: str, until: float | None) -> _Leased:
         return _Leased(self, id, until)
@@ -100,12 +105,12 @@ class Bucket:
             yield
         except (BotoCoreError, ClientError, OSError, ValueError) as error:
             code = _code(error)
-            cures = (cure for signs, cure in _CURES.items() if any(sign in code for sign in signs))
-            cure = next(
-                cures, "Nothing that was saved is lost. Check the network and AWS settings, and rerun"
+            known = (advice for signs, advice in _ADVICE.items() if any(sign in code for sign in signs))
+            advice = next(
+                known, "Nothing that was saved is lost. Check the network and AWS settings, and rerun"
             )
             cause = " ".join(str(error).split()).rstrip(".")
-            raise StoreError(f"Cannot {verb} {self.location}/{name}: {cause}. {cure}.") from error
+            raise StoreError(f"Cannot {verb} {self.location}/{name}: {cause}. {advice}.") from error
 
 
 class _Leased:

@@ -28,7 +28,7 @@ class Store:
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
-        self.location = backend.location
+        self.location, self.is_remote = backend.location, backend.is_remote
 
     def ids(self, prefix: str = "") -> list[str]:
         """Sorted. `job` is None for one that a worker has taken and not yet saved."""
@@ -36,6 +36,11 @@ class Store:
             return []
         matches = map(_RECORD_NAME.fullmatch, self._backend.names(f"jobs/{prefix}"))
         return sorted(match[1] for match in matches if match)
+
+    def stamps(self) -> dict[str, str]:
+        """Each job's id, with a text that changes whenever its record does."""
+        stamps = self._backend.stamps("jobs/")
+        return {found[1]: stamps[found[0]] for found in map(_RECORD_NAME.fullmatch, stamps) if found}
 
     def job(self, id: str) -> Job | None:
         return self._record(id).job
@@ -74,6 +79,9 @@ class Store:
 
     def write(self, name: str, data: bytes) -> None:
         self._backend.write(_plain(name), data)
+
+    def remove(self, name: str) -> None:
+        self._backend.remove(_plain(name))
 
     def names(self, prefix: str) -> list[str]:
         """The plain files whose names start so, sorted."""

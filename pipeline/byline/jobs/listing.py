@@ -1,0 +1,140 @@
+"""Every job in a store, at a glance. Only records that have changed since the last look are read again.
+
+The store keeps no index, so a job appears whoever wrote it: a batch, a Lambda or an earlier release.
+"""
+
+import hashlib
+import os
+import tempfile
+import threading
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from platformdirs import user_cache_path
+from pydantic import TypeAdapter
+
+from byline.article import Usage
+from byline.errors import BylineError
+from byline.job import Job
+from byline.store import Store
+from byline.text.lines import printable
+from byline.threads import parallel_map, spawn
+
+_LEAST_TO_CACHE = 500  # On disk, fewer jobs are read in no time.
+
+
+class JobSummary(NamedTuple):
+    """`stamp` is the store's for the record that this was read from."""
+
+    id: str
+    status: str
+    topic: str
+    title: str
+    scope: str
+    beat: str
+    versions: int
+    open_points: int
+    updated: datetime
+    usage: Usage
+    stamp: str
+
+    @property
+    def batch(self) -> str:
+        """The name of the batch or the schedule that it belongs to, if any."""
+        kind, _, name = self.scope.partition("/")
+        return name.rpartition("/")[0] if kind == "schedule" else name
+
+
+@dataclass(frozen=True)
+class Listing:
+    """`jobs` are newest first. `errors` has a message for each record that cannot be read."""
+
+    jobs: tuple[JobSummary, ...]
+    errors: tuple[str, ...] = ()
+
+
+class JobIndex:
+    """Safe to share among threads. What it has read is kept for the next process, in the user's cache folder."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        name = hashlib.sha256(store.location.encode(errors="replace")).hexdigest()[:16]
+        self._file = user_cache_path("byline", appauthor=False) / "listings" / f"{name}.json"
+        self._known: dict[str, JobSummary] | None = None
+        self._last: Listing | None = None
+        self._waiting: Future[Listing] | None = None
+        self._reading, self._queueing = threading.Lock(), threading.Lock()
+
+    def read(self) -> Listing:
+        with self._reading:
+            with self._queueing:
+                self._waiting = None
+            known = self._load() if self._known is None else self._known
+            stamps = self._store.stamps()
+            kept = {id: job for id, job in known.items() if stamps.get(id) == job.stamp}
+            new, errors = self._read_records({id: stamp for id, stamp in stamps.items() if id not in kept})
+            self._known = kept | {job.id: job for job in new}
+            jobs = tuple(sorted(self._known.values(), key=lambda job: job.updated, reverse=True))
+            is_worth_caching = self._store.is_remote or max(len(known), len(jobs)) >= _LEAST_TO_CACHE
+            if is_worth_caching and (new or len(kept) < len(known)):
+                self._save(jobs)
+            self._last = Listing(jobs, errors)
+            return self._last
+
+    def read_within(self, seconds: float) -> Listing:
+        """If the store is slower than that, the last listing is given, and reading goes on for the next call."""
+        with self._queueing:
+            self._waiting = reading = self._waiting or spawn(self.read)
+        try:
+            return reading.result(seconds)
+        except TimeoutError:
+            return self._last or reading.result()
+
+    def _read_records(self, stamps: dict[str, str]) -> tuple[list[JobSummary], tuple[str, ...]]:
+        def read(id: str) -> JobSummary | str | None:
+            try:
+                job = self._store.job(id)
+            except BylineError as error:
+                return str(error)
+            return job and _summary(id, job, stamps[id])
+
+        found = parallel_map(read, stamps, at_once=32) if self._store.is_remote else list(map(read, stamps))
+        errors = tuple(sorted(each for each in found if isinstance(each, str)))
+        return [each for each in found if isinstance(each, JobSummary)], errors
+
+    def _load(self) -> dict[str, JobSummary]:
+        try:
+            data = self._file.read_bytes()
+            return {job.id: job for job in _codec().validate_json(data)}
+        except (OSError, ValueError):
+            return {}
+
+    def _save(self, jobs: tuple[JobSummary, ...]) -> None:
+        """A cache that cannot be written costs only time."""
+        with suppress(OSError):
+            self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            descriptor, unfinished = tempfile.mkstemp(dir=self._file.parent)
+            try:
+                with os.fdopen(descriptor, "wb") as file:
+                    file.write(_codec().dump_json(jobs))
+                Path(unfinished).replace(self._file)
+            finally:
+                Path(unfinished).unlink(missing_ok=True)
+
+
+@cache
+def _codec() -> TypeAdapter[tuple[JobSummary, ...]]:
+    return TypeAdapter(tuple[JobSummary, ...])
+
+
+def _summary(id: str, job: Job, stamp: str) -> JobSummary:
+    topic, title, scope, beat = map(printable, (job.topic, job.title, job.scope, job.options.get("beat", "")))
+    points = sum(problem.is_open for problem in job.problems) if job.status == "review" else 0
+    return JobSummary(
+        id, job.status, topic, title, scope, beat, job.versions, points, job.updated, job.usage, stamp
+    )
