@@ -29,6 +29,7 @@ def sealed(request, monkeypatch, tmp_path_factory):
         "AWS_EC2_METADATA_DISABLED": "true",
         "AWS_CONFIG_FILE": str(home / "config"),
         "AWS_SHARED_CREDENTIALS_FILE": str(home / "credentials"),
+        "XDG_CACHE_HOME": str(home / "cache"),
         "BYLINE_STORE": str(home / "store"),
     }
     for name, value in environment.items():

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -12,11 +12,12 @@ from byline.cli.options import flags, typed
 from byline.cli.output import Delivery, complain, emit
 from byline.config import load_settings
 from byline.errors import BylineError, UsageError
-from byline.job import Call, Job
+from byline.job import Call
 from byline.progress import bill, dollars
 from byline.text.lines import one_line
 
 if TYPE_CHECKING:
+    from byline.jobs.listing import JobSummary
     from byline.store import Store
 
 
@@ -101,23 +102,17 @@ def _named(store: "Store", ids: tuple[str, ...]) -> Iterator[str]:
     return (id if id in store.ids(id) else find_job(store, id).id for id in ids)
 
 
-def _jobs(store: "Store") -> tuple[list[Job], bool]:
+def _jobs(store: "Store") -> tuple[Sequence["JobSummary"], bool]:
     """Those that can be read, and whether that is all of them."""
-    from byline.threads import parallel_map
+    from byline.jobs.listing import JobIndex
 
-    def read(id: str) -> Job | BylineError | None:
-        try:
-            return store.job(id)
-        except BylineError as error:
-            complain(f"Error: {error}")
-            return error
-
-    found = parallel_map(read, store.ids(), at_once=16)
-    jobs = sorted((job for job in found if isinstance(job, Job)), key=lambda job: job.updated, reverse=True)
-    return jobs, not any(isinstance(each, BylineError) for each in found)
+    listing = JobIndex(store).read()
+    for error in listing.errors:
+        complain(f"Error: {error}")
+    return listing.jobs, not listing.errors
 
 
-def _line(job: Job) -> str:
+def _line(job: "JobSummary") -> str:
     about = one_line(job.title or job.topic)[:70] + (f" (version {job.versions})" if job.versions > 1 else "")
     cost = "?" if job.usage.cost_usd is None else dollars(job.usage.cost_usd)
     return f"{job.id:15} {job.status:9} {job.updated.astimezone():%Y-%m-%d %H:%M} {cost:>8}  {about}\n"
@@ -128,7 +123,7 @@ def _step(number: int, call: Call) -> str:
     return f"{number:3}  {call.seconds:6.2f} s  {call.name:9}  {one_line(call.input)}{cost}\n"
 
 
-def _listed(job: Job) -> dict[str, Any]:
+def _listed(job: "JobSummary") -> dict[str, Any]:
     return {
         **{name: getattr(job, name) for name in ("id", "status", "topic", "title", "scope", "versions")},
         "updated": job.updated.isoformat(),
