@@ -47,7 +47,7 @@ class JobSummary(NamedTuple):
     def batch(self) -> str:
         """The name of the batch or the schedule that it belongs to, if any."""
         kind, _, name = self.scope.partition("/")
-        return name.rpartition("/")[0] if kind == "schedule" else name
+        return {"batch": name, "schedule": name.rpartition("/")[0]}.get(kind, "")
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Listing:
 
 
 class JobIndex:
-    """Safe to share among threads. What it has read is kept for the next process, in the user's cache folder."""
+    """Safe to share among threads. What it has read is kept for the next process, in the user's cache."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -87,7 +87,7 @@ class JobIndex:
             return self._last
 
     def read_within(self, seconds: float) -> Listing:
-        """If the store is slower than that, the last listing is given, and reading goes on for the next call."""
+        """If the store is slower than that, gives the last listing and goes on reading for the next call."""
         with self._queueing:
             self._waiting = reading = self._waiting or spawn(self.read)
         try:
