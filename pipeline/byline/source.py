@@ -40,11 +40,6 @@ class Source:
     locations: tuple[Location, ...] = ()
     unread: tuple[str, ...] = ()  # The parts that could not be read, such as scanned pages, and why.
 
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        name = self.url if is_web(self.url) else site_of(self.url) or self.title
-        return tuple(f"Part of {name} was not read: {part.rstrip('.')}." for part in self.unread)
-
     def location_at(self, line: int) -> Location:
         """Lines of `text` count from 0."""
         at = bisect_right(self.locations, line, key=lambda location: location.line)

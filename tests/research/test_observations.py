@@ -4,7 +4,7 @@ import re
 
 from byline.prompting import Templates
 from byline.research.ledger import Ledger
-from byline.research.observation import observe
+from byline.research.observation import observe, unread_warnings
 from byline.research.result import ToolResult
 from byline.source import Location, Source
 from byline.text.tables import table_lines
@@ -99,8 +99,11 @@ def test_the_writer_and_the_user_are_told_once_of_what_was_not_read():
     ledger, source = Ledger(), page(FERRY, unread=("pages 2-9 are scanned",))
     first, second = (observed("ferry", source, ledger=ledger) for _ in range(2))
     assert "Part of source 1 could not be read" in first.text
-    assert first.warnings == ("Part of https://a.example/ was not read: pages 2-9 are scanned.",)
-    assert ("could not be read" in second.text, second.warnings) == (False, ())
+    assert (first.introduced, second.introduced) == ((source,), ())
+    assert "could not be read" not in second.text
+    assert unread_warnings(source, "en") == [
+        "Part of https://a.example/ was not read: pages 2-9 are scanned."
+    ]
 
 
 def test_what_an_earlier_version_showed_is_kept_and_may_be_shown_again():

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from byline.errors import UsageError
-from byline.text.since import parse_since, span_in
+from byline.text.since import parse_since, parse_until, span_in
 
 TODAY = date(2026, 12, 25)
 
@@ -72,3 +72,18 @@ def test_any_text_gives_a_past_day_or_a_refusal(typed):
         assert parse_since(typed, TODAY) <= TODAY
     except UsageError as error:
         assert repr(typed) in str(error)
+
+
+@pytest.mark.parametrize(
+    ("typed", "day"),
+    [
+        ("2024-02", "2024-02-29"),
+        ("2025年まで", "2025-12-31"),
+        ("until Feb 2025", "2025-02-28"),
+        ("令和7年4月3日以前", "2025-04-03"),
+        ("yesterday", "2026-03-09"),
+        ("2099-01-05", "2099-01-05"),
+    ],
+)
+def test_until_means_the_last_day_of_what_it_names(typed, day):
+    assert parse_until(typed, date(2026, 3, 10)).isoformat() == day

@@ -9,7 +9,7 @@ from byline.errors import UsageError
 from byline.source import is_web, site_of
 from byline.text.languages import parse_language
 from byline.text.lengths import parse_length
-from byline.text.since import parse_since, span_in
+from byline.text.since import parse_since, parse_until, span_in
 from byline.text.sites import parse_site
 
 Value = str | tuple[str, ...]
@@ -46,9 +46,11 @@ def read_cell(field: str, text: str, language: str, today: date) -> Value:
             return parse_language(text)
         case "since":
             return span_in(text) or parse_since(text, today).isoformat()
+        case "until":
+            return span_in(text) or parse_until(text, today).isoformat()
         case "url":
             return tuple(_url(each) for each in _BETWEEN_URLS.split(" ".join(text.split())) if each)
-        case "prefer_site" | "ban_site":
+        case "prefer_site" | "only_site" | "ban_site":
             return tuple(parse_site(each) for each in _BETWEEN_SITES.split(folded) if each)
     return text
 

@@ -69,7 +69,7 @@ class _Reader:
         self._respelled = {
             at: dates_in_order(line.cells.get(at, "") for line in table.lines)
             for at, name in fields.items()
-            if name == "since"
+            if name in ("since", "until")
         }
         self.passed: dict[int, str] = {}
         for at in sorted(set(table.header.cells).union(*(line.cells for line in table.lines)) - set(fields)):

@@ -25,8 +25,10 @@ _SPELLINGS = {
     "language": "lang 言語",
     "style": "tone 文体 スタイル トーン",
     "since": "期間 対象期間 以降 いつから",
+    "until": "以前 いつまで",
     "url": "sourceurl 参考url 参照url",
     "prefer_site": "preferredsite 優先サイト 優先ドメイン",
+    "only_site": "限定サイト 対象サイト 限定ドメイン",
     "ban_site": "bannedsite excludesite excludedsite 除外サイト 禁止サイト 除外ドメイン",
     "desk": "デスク",
     "beat": "ビート 担当分野",
@@ -145,7 +147,7 @@ def field_of(header: str) -> str | None:
     text = unicodedata.normalize("NFKC", header)
     key = _key(_ASIDE.sub("", text)) or _key(text)
     unnumbered = _FIELDS.get(key.rstrip("0123456789"))
-    field = unnumbered if unnumbered in ("url", "prefer_site", "ban_site") else _FIELDS.get(key)
+    field = unnumbered if unnumbered in ("url", "prefer_site", "only_site", "ban_site") else _FIELDS.get(key)
     units = (_FIELDS.get(_key(aside)) for aside in _ASIDE.findall(text) if field == "length")
     return next((unit for unit in units if unit in ("words", "characters")), field)
 

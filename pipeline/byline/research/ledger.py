@@ -43,10 +43,6 @@ class Ledger:
         self.addresses.update(filter(None, [source.url]))
         return len(self.sources)
 
-    def show(self, numbers: Iterable[int], query: str, budget: int) -> dict[int, list[str]]:
-        chosen = self.choose(numbers, query, budget)
-        return {number: [passage.text for passage in passages] for number, passages in chosen.items()}
-
     def choose(self, numbers: Iterable[int], query: str, budget: int) -> dict[int, list[Passage]]:
         """The best passages of these sources that the model has not yet been given, from any source."""
         unseen: dict[int, list[Passage]] = {}

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from byline.messages import message
 from byline.prompting import Templates
 from byline.research.ledger import Ledger
 from byline.research.result import ToolResult
-from byline.source import Source, site_of
+from byline.source import Source, is_web, site_of
 from byline.text.passages import Passage
 from byline.text.ranking import has_match
 from byline.text.scripts import count_tokens
@@ -14,17 +15,17 @@ from byline.text.scripts import count_tokens
 
 @dataclass(frozen=True)
 class Observation:
-    """`tokens` is how much of the budget was used. `warnings` are for the user."""
+    """`tokens` is how much of the budget was used. `introduced` are the sources that are new to the model."""
 
     text: str
     tokens: int
-    warnings: tuple[str, ...]
+    introduced: tuple[Source, ...]
 
 
 def observe(result: ToolResult, ledger: Ledger, budget: int, templates: Templates) -> Observation:
     numbers = list(dict.fromkeys(map(ledger.enter, result.sources)))
     ledger.addresses.update(link.url for link in result.links)
-    ledger.calculations.extend(filter(None, [result.calculation]))
+    ledger.calculations.extend(result.calculations)
     sources = {number: ledger.sources[number] for number in numbers}
     new = [number for number in numbers if number not in ledger.introduced]
     ledger.introduced.update(new)
@@ -48,8 +49,13 @@ def observe(result: ToolResult, ledger: Ledger, budget: int, templates: Template
     return Observation(
         templates("observation", sources=listed, links=result.links, notes=notes),
         min(tokens, budget),  # A source that came whole takes nothing from the next action.
-        tuple(warning for number in new for warning in sources[number].warnings),
+        tuple(sources[number] for number in new),
     )
+
+
+def unread_warnings(source: Source, language: str) -> list[str]:
+    name = source.url if is_web(source.url) else site_of(source.url) or source.title
+    return [message("partly_read", language, name=name, part=part) for part in source.unread]
 
 
 def _texts(source: Source, passages: Sequence[Passage]) -> Iterator[str]:

@@ -3,10 +3,12 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import date
 
 from byline.brief import Brief
 from byline.events import Event, Listener
-from byline.source import Source, is_on
+from byline.messages import message
+from byline.source import Source, is_on, is_web
 from byline.store.journal import Journal
 from byline.web.fetch import Fetcher, PageError
 
@@ -29,14 +31,22 @@ class Pages:
         if fetched.source:
             self._listener(Event("page", fetched.source.url))
         else:
-            self._listener(Event("note", f"Could not read {url}: {fetched.error}."))
+            self._listener(Event("note", self.failure(url, fetched)))
         return fetched
+
+    def failure(self, url: str, fetched: Fetched) -> str:
+        return message("page_unread", self._brief.language, url=url, cause=fetched.error)
 
     def admits(self, source: Source) -> bool:
         """Asked again after a fetch: a redirect can lead to a banned site, and a page knows its own date."""
-        since = self._brief.since
-        is_old = since and source.published and source.published < since
-        return not (is_old or is_on(source.url, self._brief.ban_sites))
+        brief, published = self._brief, source.published
+        is_in_period = not published or (brief.since or date.min) <= published <= (brief.until or date.max)
+        return is_in_period and self.may_open(source.url)
+
+    def may_open(self, url: str) -> bool:
+        """The user's own files belong to no site."""
+        only = self._brief.only_sites
+        return not is_on(url, self._brief.ban_sites) and (not only or not is_web(url) or is_on(url, only))
 
     def _fetch(self, url: str) -> Fetched:
         started = time.monotonic()

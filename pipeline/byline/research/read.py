@@ -38,11 +38,11 @@ class Read:
         if not url:
             # A page could otherwise have private text sent away, inside an address that it dictates.
             return self._refusal("not_shown")
-        if is_on(url, self.brief.ban_sites):
+        if is_on(url, self.brief.ban_sites) or not (url in self._given() or self.pages.may_open(url)):
             return self._refusal("outside_brief")
         fetched = self.pages.get(url)
         if not fetched.source:
-            return self._refusal("unreadable", f"Could not read {url}: {fetched.error}.", error=fetched.error)
+            return self._refusal("unreadable", self.pages.failure(url, fetched), error=fetched.error)
         if self.coverage.has_text(fetched.source):
             return ToolResult(notes=(self.templates("tools.covered", count=1),), covered=1)
         if not (url in self._given() or self.pages.admits(fetched.source)):
@@ -59,7 +59,7 @@ class Read:
 
     def _findings(self, source: Source, look_for: str, seconds: float = 0) -> ToolResult:
         query = look_for.strip() or self.brief.topic
-        links = [link for link in source.links if not is_on(link.url, self.brief.ban_sites)]
+        links = [link for link in source.links if self.pages.may_open(link.url)]
         return ToolResult(
             query=query,
             sources=(source,),

@@ -14,7 +14,7 @@ class ToolResult:
     sources: tuple[Source, ...] = ()
     links: tuple[Link, ...] = ()
     notes: tuple[str, ...] = ()
-    calculation: Calculation | None = None
+    calculations: tuple[Calculation, ...] = ()
     failure: str = ""
     search_is_down: bool = False
     hits: tuple[str, ...] = ()

@@ -109,7 +109,8 @@ class Search:
         return page, fetched.seconds
 
     def _rank(self, source: Source) -> tuple[bool, bool]:
-        return bool(self.brief.since and not source.published), not is_on(source.url, self.brief.prefer_sites)
+        has_period = self.brief.since or self.brief.until
+        return bool(has_period and not source.published), not is_on(source.url, self.brief.prefer_sites)
 
 
 def _distinct(hits: Sequence[Hit]) -> tuple[Hit, ...]:

@@ -13,22 +13,20 @@ from byline.agent.user_tools import Tool, ToolInRun
 from byline.article import Step
 from byline.brief import Brief
 from byline.control import RunControl
-from byline.draft import Calculation
 from byline.events import Event, Listener
 from byline.job import Call
 from byline.prompting import Templates
 from byline.readers import load_reader
 from byline.research.beat_history import BeatHistory
 from byline.research.ledger import Ledger
+from byline.research.observation import observe, unread_warnings
 from byline.research.pages import Pages
 from byline.research.read import Read
 from byline.research.result import ToolResult
 from byline.research.search import LocalSearch, Search
 from byline.research.user_tools import sources_from
-from byline.source import site_of
 from byline.store.journal import Journal
 from byline.text.arithmetic import calculate
-from byline.text.scripts import count_tokens
 from byline.threads import parallel_map, spawn
 from byline.web.fetch import Fetcher
 from byline.web.search import Provider
@@ -56,11 +54,6 @@ class Toolset:
     @property
     def can_search(self) -> bool:
         return bool(self.provider or self.local_searches)
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Calculated(ToolResult):
-    calculations: tuple[Calculation, ...]
 
 
 class ResearchTools:
@@ -136,10 +129,13 @@ class ResearchTools:
         budget = int(min(wanted, _MOST))
         observations = []
         for result, each in zip(results, found, strict=True):
-            observation, tokens = self._enter(each, budget // max(readers, 1))
-            budget, readers = budget - tokens, readers - bool(each.sources)
-            observations.append(observation)
-            self._record(result.action, each, observation)
+            observation = observe(each, self._ledger, budget // max(readers, 1), self._templates)
+            budget, readers = budget - observation.tokens, readers - bool(each.sources)
+            observations.append(observation.text)
+            self._record(result.action, each, observation.text)
+            for source in observation.introduced:
+                for warning in unread_warnings(source, self._brief.language):
+                    self._listener(Event("warning", warning))
         return "\n".join(observations)
 
     def _prepare(self, action: Action, attempt: Attempt) -> Attempt:
@@ -152,19 +148,6 @@ class ResearchTools:
         return lambda: ActionResult(
             action, self._journal.once(key, ToolResult, lambda: self._use_theirs(action, attempt))
         )
-
-    def _enter(self, found: ToolResult, budget: int) -> tuple[str, int]:
-        """The observation, and the tokens of its passages."""
-        ledger = self._ledger
-        shown = ledger.show(list(map(ledger.enter, found.sources)), found.query, budget)
-        ledger.addresses.update(link.url for link in found.links)
-        ledger.calculations.extend(found.calculations if isinstance(found, _Calculated) else ())
-        sources = [
-            (number, source, source.publisher or site_of(source.url), shown[number])
-            for number, source in ((number, ledger.sources[number]) for number in shown)
-        ]
-        observation = self._templates("observation", sources=sources, links=found.links, notes=found.notes)
-        return observation, sum(count_tokens(text) for texts in shown.values() for text in texts)
 
     def _record(self, action: Action, found: ToolResult, observation: str) -> None:
         if found.failure:
@@ -202,7 +185,7 @@ class ResearchTools:
         for line in filter(None, lines):
             self._listener(Event("calculate", line))
         notes = tuple(line or self._templates("tools.bad_sum") for line in lines)
-        return _Calculated(notes=notes, calculations=tuple(filter(None, results)))
+        return ToolResult(notes=notes, calculations=tuple(filter(None, results)))
 
     def _use_theirs(self, action: Action, attempt: Attempt) -> ToolResult:
         self._listener(Event("tool", f"{action.tool} {action.input}".strip()))

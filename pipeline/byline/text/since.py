@@ -1,4 +1,4 @@
-"""Reading how far back sources may go: a span such as 7d, or a date."""
+"""Reading the first and last days on which sources may be published: a span such as 7d, or a date."""
 
 import re
 import unicodedata
@@ -23,6 +23,7 @@ _SPAN = re.compile(
 )
 _LAST = re.compile(r"^(?:the )?(?:last|past|a|one) (?=[a-z])|^一(?=\D{1,3}$)")
 _NAMED = {"today": "0d", "今日": "0d", "本日": "0d", "yesterday": "1d", "昨日": "1d", "半年": "6m"}
+_UP_TO = re.compile(r"^(?:until|till|through|up to|to|[~〜]) ?| ?(?:までに?|以前)$")
 _FROM = re.compile(r"^(?:since|from) | ?(?:以降|以後|から|[~〜])$")
 
 _WEEKDAY = re.compile(r" ?(?:\([月火水木金土日](?:曜日?)?\)|[月火水木金土日]曜日?)")
@@ -40,17 +41,33 @@ def parse_since(typed: str, today: date) -> date:
     """`7d`, `3か月`, `yesterday`, `2026-12-01`, `令和8年12月1日` or `1 Dec 2026`."""
     if span := span_in(typed):
         return _before(today, int(span[:-1]), span[-1])
-    readings = _readings(_ERA.sub(_western_year, _TIME.sub("", _WEEKDAY.sub("", _fold(typed)))))
-    if not readings:
+    past = [day for day in _days_meant(typed, today, (1, 1)) if day <= today]
+    if not past:
+        raise UsageError(f"{typed!r} is in the future. Give {today.isoformat()} or an earlier date.")
+    return _only(typed, past)
+
+
+def parse_until(typed: str, today: date) -> date:
+    """As `parse_since`, but a year or a month means its last day, and the day may be still to come."""
+    text = _UP_TO.sub("", _fold(typed))
+    if span := span_in(text):
+        return _before(today, int(span[:-1]), span[-1])
+    return _only(typed, _days_meant(text, today, (12, 31)))
+
+
+def _days_meant(typed: str, today: date, default: tuple[int, int]) -> list[date]:
+    text = _ERA.sub(_western_year, _TIME.sub("", _WEEKDAY.sub("", _fold(typed))))
+    if not (readings := _readings(text, default)):
         raise UsageError(
             f"Cannot read {typed!r} as a span or a date. Write it like 7d, 2w, 3m or {today.isoformat()}."
         )
-    past = sorted(day for day in readings if day <= today)
-    if not past:
-        raise UsageError(f"{typed!r} is in the future. Give {today.isoformat()} or an earlier date.")
-    if len(past) > 1:
-        raise UsageError(f"{typed!r} could be {' or '.join(map(str, past))}. Write the one that you mean.")
-    return past[0]
+    return sorted(readings)
+
+
+def _only(typed: str, days: list[date]) -> date:
+    if len(days) > 1:
+        raise UsageError(f"{typed!r} could be {' or '.join(map(str, days))}. Write the one that you mean.")
+    return days[0]
 
 
 def span_in(typed: str) -> str | None:
@@ -75,11 +92,14 @@ def _western_year(era: re.Match[str]) -> str:
     return str(_YEAR_BEFORE_ERA[era[1]] + int(era[2].replace("元", "1")))
 
 
-def _readings(text: str) -> set[date]:
-    """Every day that the text may mean. A year or a month alone means its first day."""
+def _readings(text: str, default: tuple[int, int]) -> set[date]:
+    """Every day that the text may mean. `default` has the month and the day for a text that gives none."""
     if match := _YEAR_FIRST.fullmatch(text):
-        year, month, day, *_ = (*(int(part) for part in match.groups() if part), 1, 1)
-        return _real_days((year, month, day))
+        parts = [int(part) for part in match.groups() if part]
+        if len(parts) == 3:
+            return _real_days((parts[0], parts[1], parts[2]))
+        year, month, *_ = (*parts, default[0])
+        return {first + relativedelta(day=default[1]) for first in _real_days((year, month, 1))}
     if match := _YEAR_LAST.fullmatch(text):
         first, second, last = int(match[1]), int(match[3]), int(match[4])
         year = last if len(match[4]) == 4 else 2000 + last
@@ -93,7 +113,7 @@ def _readings(text: str) -> set[date]:
         return set()
     try:
         # A missing year comes out as 1, which is no real day.
-        moment = parser.parse(text, default=datetime(1, 1, 1), ignoretz=True)
+        moment = parser.parse(text, default=datetime(1, *default), ignoretz=True)
     except (ValueError, ArithmeticError):
         return set()
     return _real_days((moment.year, moment.month, moment.day))
