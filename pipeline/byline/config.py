@@ -31,6 +31,10 @@ def load_settings(options: Mapping[str, Any]) -> Settings:
     return Settings(given=given, **given)
 
 
+def desk_names() -> list[str]:
+    return list(_read_file()[1])
+
+
 def checked(options: Mapping[str, Any], where: str = "") -> dict[str, Any]:
     """Each value in its option's own type."""
     values = {}

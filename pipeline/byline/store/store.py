@@ -63,15 +63,16 @@ class Store:
         """Raises Busy if another worker has the job. `until` is the `time.time()` when this one will die."""
         if not _ID.fullmatch(id):
             raise UsageError(f"{id!r} is not a job's id, which has only a-z, 0-9 and -. See byline list.")
-        held = LockedJob(id, self._backend, self._backend.lock(id, until), partial(self.entries, id))
+        locked = LockedJob(id, self._backend, self._backend.lock(id, until), partial(self.entries, id))
         try:
-            yield held
+            yield locked
         finally:
-            held.release()
+            locked.release()
 
     def delete(self, id: str) -> None:
-        with self.hold(id) as held:
-            held.erase()
+        with self.hold(id) as locked:
+            parallel_map(self.remove, self.names(uploads_of(id)))
+            locked.erase()
 
     def read(self, name: str) -> bytes | None:
         """A plain file beside the jobs, such as articles/ID.html."""
@@ -106,6 +107,11 @@ class Store:
             # Otherwise the job's holder removed some while they were being read.
             if all(found):
                 return [part for part in found if part]
+
+
+def uploads_of(id: str) -> str:
+    """The folder of the documents that came with a job, and are deleted with it."""
+    return f"uploads/{id}/"
 
 
 def _plain(name: str) -> str:
