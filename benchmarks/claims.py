@@ -17,7 +17,7 @@ from pathlib import Path
 from alterations import altered_date, altered_figure, altered_quotation, misplaced_figure
 
 from byline.article import DOUBTFUL
-from byline.checks import Checker, Judge
+from byline.checks import Checker, LLMJudge
 from byline.draft import Draft
 from byline.job import Turn
 from byline.prompting import Templates
@@ -76,7 +76,7 @@ def labelled(claims, judge, show):
 
 def faithful_articles(claims):
     """A judge that agrees with everything leaves only the hard findings."""
-    judge = Judge(lambda system, message, max_tokens: agreeable_judge(message), Templates())
+    judge = LLMJudge(lambda system, message, max_tokens: agreeable_judge(message), Templates())
     supported = [row for row in claims if row["supported"]]
     is_clean = [
         not doubts(row["claim"], row["source"], Checker(today=TODAY, judge=judge)) for row in supported
@@ -152,7 +152,7 @@ def open_judge(name):
     from byline.models import open_model
 
     model = open_model(name)
-    return Judge(
+    return LLMJudge(
         lambda system, message, max_tokens: (
             model.ask(system, [Turn("user", message)], max_tokens=max_tokens, cache=False).text
         ),

@@ -1,6 +1,6 @@
 <check today="{{ today }}"{% if is_whole %} second_look="true"{% endif %}>
 {% for page, passages in sources.items() %}
-<source id="{{ page.number }}" title="{{ page.source.title | attribute }}"{% if page.source.publisher %} site="{{ page.source.publisher | attribute }}"{% endif %}{% if page.source.published %} published="{{ page.source.published }}"{% endif %}>
+<source id="{{ page.number }}" title="{{ page.source.title[:200] | attribute }}"{% if sites[page.number] %} site="{{ sites[page.number][:100] | attribute }}"{% endif %} published="{{ page.source.published or 'undated' }}" extent="{{ 'snippet' if page.source.snippet else page.extent }}">
 {% for id, passage in passages %}
 <p id="{{ id }}">{{ passage | text }}</p>
 {% endfor %}
@@ -10,6 +10,9 @@
 {% if claim.context %}
 <context>{{ claim.context | text }}</context>
 {% endif %}
+{% if claim.is_heading %}
+<headline/>
+{% endif %}
 <claim id="{{ loop.index }}" see="{{ claim.see | join(' ') }}" sources="{{ claim.sources | join(' ') }}">{{ claim.text | text }}</claim>
 {% for doubt in claim.doubts %}
 <doubt>{{ doubt | text }}</doubt>
@@ -17,5 +20,8 @@
 {% for sum in claim.sums %}
 <sum>{{ sum.expression | text }} = {{ sum.result | text }}</sum>
 {% endfor %}
+{% if claim.kept %}
+<kept{% if claim.kept.working %} working="{{ claim.kept.working | attribute }}"{% endif %}>{{ claim.kept.reason | text }}</kept>
+{% endif %}
 {% endfor %}
 </check>

@@ -1,6 +1,6 @@
 from datetime import date
 
-from byline.checks import Checker, Judge
+from byline.checks import Checker, LLMJudge
 from byline.draft import Draft
 from byline.prompting import Templates
 from byline.source import Source
@@ -14,7 +14,7 @@ class Script:
 
     def __init__(self, *replies, language="en"):
         self.replies, self.messages = list(replies), []
-        self.judge = Judge(self.ask, Templates(language))
+        self.judge = LLMJudge(self.ask, Templates(language))
 
     def ask(self, system, message, max_tokens):
         self.messages.append(message)

@@ -1,14 +1,15 @@
 """Checks a draft: each sentence by the rules, then by the judge, then the article as a whole."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 
 from byline.article import DOUBTFUL, Claim, Problem
 from byline.brief import Length
 from byline.checks.findings import Finding
-from byline.checks.judge import Judge, Ruling
-from byline.checks.judge_input import JudgeInput
+from byline.checks.judge import Defence, Judge
+from byline.checks.judge_input import Case, SourcePassages
+from byline.checks.judgements import Judgement, judge_cases
 from byline.checks.reading import sentences_of, words_of
 from byline.checks.reasons import reason_for
 from byline.checks.rules import article_findings, sentence_findings
@@ -17,18 +18,25 @@ from byline.checks.rules.links import URL, url_key
 from byline.checks.sentence import DraftContext, Sentence, WholeDraft
 from byline.checks.source_index import IndexedSource
 from byline.checks.sums import sourced_sums
-from byline.checks.verdicts import best_lines, claim_of
+from byline.checks.verdicts import claim_of
+from byline.checks.wording import message
 from byline.checks.words import detect_language
 from byline.draft import Calculation, Draft
 from byline.source import Source
 from byline.text.citations import cited
+from byline.text.scripts import join
 
 Check = Callable[[str, Sequence[Source]], str | None]
+_Asked = tuple[str, str, Defence | None]  # A sentence's words and role, and what the writer says for it.
+_Marked = tuple[str, frozenset[int]]  # A sentence's words, and the sources that it cites.
 
 
 @dataclass(frozen=True)
 class Report:
-    """`problems` are those of the whole article, and `copied` the positions of the claims that copy."""
+    """`problems` are those of the whole article, and `copied` the positions of the claims that copy.
+
+    `title` is None for a draft that has none.
+    """
 
     claims: tuple[Claim, ...]
     title: Claim | None
@@ -40,6 +48,7 @@ class Checker:
     """Keep one for all the revisions of a draft: it reads a source once, and has a sentence judged once.
 
     An own check gets a sentence and its sources. A message from it makes the sentence doubtful.
+    Checkers share no state, so each thread may have one of its own, with the same judge and sources.
     """
 
     def __init__(
@@ -57,8 +66,9 @@ class Checker:
         self._judge, self._length, self._language = judge, length, language
         self._may_copy, self._today, self._topic = may_copy, today, topic
         self._own_checks, self._unmarked_cites_all = own_checks, unmarked_cites_all
-        self._pages: dict[int, IndexedSource] = {}
-        self._rulings: dict[tuple[object, ...], Ruling] = {}
+        self._sources: dict[int, IndexedSource] = {}
+        self._passages: dict[int, SourcePassages] = {}
+        self._judged: dict[_Asked, list[tuple[Sentence, Judgement]]] = {}
 
     def check(
         self,
@@ -66,83 +76,144 @@ class Checker:
         sources: Mapping[int, Source],
         calculations: Sequence[Calculation] = (),
         shown_urls: Collection[str] = (),
+        *,
+        shown: Mapping[int, Sequence[str]] | None = None,
+        settled: Iterable[Claim] = (),
+        kept: Mapping[str, Defence] | None = None,
     ) -> Report:
-        pages = self._read(sources)
+        """`shown` holds the passages that the writer saw, by source. `kept` is by a sentence's text.
+
+        `settled` are claims of an earlier check against these sources, under these numbers. A sentence with
+        the same words and citations keeps its verdict, evidence and decision, and is not judged again.
+        """
+        indexed = self._read(sources)
         prose = words_of(draft.body[:20_000])
         urls = (
             _addresses(sources.values(), shown_urls) if URL.search(f"{draft.title} {draft.body}") else set()
         )
-        sums = sourced_sums(calculations, pages.values())
+        sums = sourced_sums(calculations, indexed.values())
         context = DraftContext(self._today, self._topic, detect_language(prose), self._may_copy, sums, urls)
         cites_all = self._unmarked_cites_all and not cited(draft.body)
-        sentences = sentences_of(draft.title, draft.body, pages, context, cites_all)
+        sentences = sentences_of(draft.title, draft.body, indexed, context, cites_all)
 
-        findings = {sentence: self._findings(sentence) for sentence in sentences}
-        rulings = self._rule(findings)
-        title, *claims = (claim_of(each, findings[each], rulings.get(each), cites_all) for each in sentences)
+        language = self._language or context.language
 
-        used = [pages[n] for n in (pages if cites_all else cited(draft.body)) if n in pages]
+        defences = {_marked(text): defence for text, defence in (kept or {}).items()}
+        cases = [Case(each, self._findings(each), defences.get(_marked_sentence(each))) for each in sentences]
+        earlier = {_marked(claim.text): claim for claim in settled}
+        known = {case: claim for case in cases if (claim := _settled(case, earlier))}
+        judgements = self._judgements([case for case in cases if case not in known], shown or {}, language)
+        title, *claims = (
+            known.get(case) or claim_of(case, judgements.get(case), cites_all, language) for case in cases
+        )
+
+        used = [indexed[n] for n in (indexed if cites_all else cited(draft.body)) if n in indexed]
         whole = WholeDraft(
-            draft.body, prose, sentences[1:], pages, used, self._length, self._language, context
+            draft.body, prose, sentences[1:], indexed, used, self._length, self._language, context
         )
         overall = article_findings(whole)
-        problems = [Problem("title", f"The title: {title.reason}")] if title.verdict in DOUBTFUL else []
-        problems += _judge_problems(rulings)
-        problems += [Problem(each.rule, reason_for(each, context.language)) for each in overall]
+        problems = []
+        if title.verdict in DOUBTFUL:
+            problems.append(
+                Problem("title", message("title_doubted", language, reason=title.reason), title.decision)
+            )
+        problems += _judge_problems(judgements, language)
+        problems += [Problem(each.rule, reason_for(each, language)) for each in overall]
         positions = tuple(sorted({position for each in overall for position in each.positions}))
         return Report(tuple(claims), title if draft.title.strip() else None, tuple(problems), positions)
 
     def _read(self, sources: Mapping[int, Source]) -> dict[int, IndexedSource]:
         for number, source in sources.items():
-            if number not in self._pages or self._pages[number].original != source:
-                self._pages[number] = IndexedSource(number, source)
-        return {number: self._pages[number] for number in sorted(sources)}
+            if number not in self._sources or self._sources[number].original != source:
+                self._sources[number] = IndexedSource(number, source)
+        return {number: self._sources[number] for number in sorted(sources)}
 
     def _findings(self, sentence: Sentence) -> list[Finding]:
         found = sentence_findings(sentence)
         if sentence.text and not sentence.is_too_long:
             sources = [source.original for source in sentence.sources]
             messages = (check(sentence.text, sources) for check in self._own_checks)
-            found += [Finding("own_check", {"message": message}, "none") for message in messages if message]
+            found += [Finding("own_check", {"message": each}, "none") for each in messages if each]
         return list(dict.fromkeys(found))
 
-    def _rule(self, findings: Mapping[Sentence, list[Finding]]) -> dict[Sentence, Ruling]:
+    def _judgements(
+        self, cases: Sequence[Case], shown: Mapping[int, Sequence[str]], language: str
+    ) -> dict[Case, Judgement]:
         if not self._judge:
             return {}
-        keys = {
-            sentence: (sentence.words, sentence.role, *sentence.sources)
-            for sentence, found in findings.items()
-            if _is_for_judge(sentence, found)
-        }
-        cases = {
-            key: JudgeInput(
-                sentence,
-                best_lines(sentence),
-                [reason_for(finding, sentence.context.language) for finding in findings[sentence]],
-            )
-            for sentence, key in keys.items()
-            if key not in self._rulings
-        }
-        heard = self._judge.rule(list(cases.values()))
-        fresh = {key: heard[case] for key, case in cases.items()}
-        self._rulings |= {key: ruling for key, ruling in fresh.items() if ruling.verdict != "failed"}
-        return {sentence: fresh.get(key) or self._rulings[key] for sentence, key in keys.items()}
+        cases = [case for case in cases if _is_for_judge(case.sentence)]
+        known = {case: judgement for case in cases if (judgement := self._remembered(case))}
+        for number, source in self._sources.items():
+            passages, texts = self._passages.get(number), tuple(shown.get(number, ()))
+            if not passages or (passages.source, passages.shown) != (source, texts):
+                self._passages[number] = SourcePassages(source, texts)
+        fresh = judge_cases(
+            self._judge, [case for case in cases if case not in known], self._passages, language
+        )
+        for case, judgement in fresh.items():
+            if not judgement.is_missing:
+                self._judged.setdefault(_asked(case), []).append((case.sentence, judgement))
+        return known | fresh
+
+    def _remembered(self, case: Case) -> Judgement | None:
+        """Support outlasts a change in the other sources, such as a title's when a sentence is deleted."""
+        sources = set(case.sentence.sources)
+        for sentence, judgement in self._judged.get(_asked(case), ()):
+            quoted = {quote.lines[0].source for quote in judgement.quotes}
+            is_supported = judgement.verdict == "supported" and quoted <= sources
+            if is_supported or judgement.verdict == "no_claim" or sources == set(sentence.sources):
+                return judgement
+        return None
 
 
-def _is_for_judge(sentence: Sentence, findings: list[Finding]) -> bool:
-    if sentence.role == "reference" or any(finding.hard for finding in findings):
+def _asked(case: Case) -> _Asked:
+    return case.sentence.words, case.sentence.role, case.defence
+
+
+def _marked(text: str) -> _Marked:
+    return words_of(text), frozenset(cited(text))
+
+
+def _marked_sentence(sentence: Sentence) -> _Marked:
+    return sentence.words, frozenset(sentence.cites)
+
+
+def _settled(case: Case, earlier: Mapping[_Marked, Claim]) -> Claim | None:
+    """Not one that no judge confirmed, that the writer now defends, or that a new own check refuses."""
+    sentence = case.sentence
+    claim = earlier.get(_marked_sentence(sentence))
+    if not claim or claim.verdict == "unconfirmed" or case.defence:
+        return None
+    sources = {source.number for source in sentence.sources}
+    is_refused = claim.verdict not in DOUBTFUL and any(each.appeal == "none" for each in case.findings)
+    if is_refused or not sources.issuperset(each.source for each in claim.evidence):
+        return None
+    return replace(claim, text=sentence.text, start=sentence.start, end=sentence.start + len(sentence.text))
+
+
+def _is_for_judge(sentence: Sentence) -> bool:
+    if sentence.role == "reference" or sentence.is_too_long:
         return False
     return any(map(str.isalnum, sentence.words)) and (bool(sentence.sources) or sentence.role != "heading")
 
 
-def _judge_problems(rulings: Mapping[Sentence, Ruling]) -> Iterator[Problem]:
-    causes = [ruling.reason for ruling in rulings.values() if ruling.verdict == "failed"]
-    cited_facts = [ruling for each, ruling in rulings.items() if each.cites and states_a_fact(each)]
+def _judge_problems(judgements: Mapping[Case, Judgement], language: str) -> Iterator[Problem]:
+    # A sentence that has to change whatever the judge says loses nothing by its silence.
+    causes = [
+        judgement.reason
+        for case, judgement in judgements.items()
+        if judgement.is_missing and not any(finding.appeal == "none" for finding in case.findings)
+    ]
+    cited_facts = [
+        each for case, each in judgements.items() if case.sentence.cites and states_a_fact(case.sentence)
+    ]
     if causes:
-        count = "1 sentence" if len(causes) == 1 else f"{len(causes)} sentences"
-        yield Problem("judge", f"The judge left {count} unchecked. {' '.join(dict.fromkeys(causes))}")
-    elif cited_facts and all(ruling.verdict == "no_claim" for ruling in cited_facts):
-        yield Problem("judge", "The judge saw no claim in any sentence that cites a source.")
+        name = "judge_left_one" if len(causes) == 1 else "judge_left_some"
+        yield Problem(
+            "judge", message(name, language, count=len(causes), causes=join([*dict.fromkeys(causes)]))
+        )
+    elif cited_facts and all(judgement.verdict == "no_claim" for judgement in cited_facts):
+        yield Problem("judge", message("judge_saw_no_claim", language))
 
 
 def _addresses(sources: Collection[Source], shown: Collection[str]) -> set[str]:

@@ -1,103 +1,219 @@
-"""What the judge is shown: the claims, and each passage that they need, once."""
+"""What the judge is shown: what the writer saw, or else a short source whole and passages of a long one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, zip_longest
 
+from byline.checks.findings import Finding
+from byline.checks.judge import Defence, Doubt, Excerpt, Extent, JudgeBatch, JudgeInput
+from byline.checks.reasons import reason_for
+from byline.checks.rules.figures import figure_lines
+from byline.checks.rules.quotations import quotation_lines
 from byline.checks.sentence import Sentence
 from byline.checks.source_index import IndexedSource, SourceSentence
 from byline.checks.sums import results_in
-from byline.prompting import Templates
+from byline.checks.words import stems
+from byline.text.passages import passages
 from byline.text.scripts import count_tokens
 
-Passage = tuple[IndexedSource, int]
-
-_MOST_CLAIMS = 80
-_MOST_TOKENS = 24_000
+_MOST_CLAIMS, _MOST_TOKENS = 80, 60_000  # Of one call.
+_MOST_LINES = 5
+_SHORT_SOURCE = 4000  # Tokens. Most news pages are shorter.
 _FOREIGN_TOKENS = 2000  # Words do not lead to the passage of a source in another language.
-_WHOLE_TOKENS = 16_000
+_SECOND_LOOK_TOKENS = 16_000  # For all the sentences of a check together.
+_SECOND_LOOK_LINES = 30
 
 
 @dataclass(frozen=True, eq=False)
-class JudgeInput:
-    """A sentence for the judge, with its best lines and the doubts that the rules have."""
+class Case:
+    """A sentence, with what the rules have against it and what the writer has for it."""
 
     sentence: Sentence
-    lines: Sequence[SourceSentence]
-    doubts: Sequence[str]
+    findings: Sequence[Finding]
+    defence: Defence | None = None
 
-    def best_passages(self) -> list[Passage]:
-        found = [(line.page, line.page.passage_of(line)) for line in self.lines if line.at >= 0]
-        openings = [(page, 0) for page in self.sentence.pages[:2] if page.passages]
-        return list(dict.fromkeys(found or openings))
+    @cached_property
+    def right_lines(self) -> list[SourceSentence]:
+        """Where the rules found what the source has instead."""
+        return list(dict.fromkeys(finding.line for finding in self.findings if finding.line))
 
-    def passages(self, is_whole: bool) -> list[Passage]:
-        pages = self.sentence.pages if is_whole else self.sentence.foreign
-        budget = (_WHOLE_TOKENS if is_whole else _FOREIGN_TOKENS) // (len(pages) or 1)
-        return [*self.best_passages(), *(each for page in pages for each in self._within(page, budget))]
+    @cached_property
+    def figure_lines(self) -> list[SourceSentence]:
+        return list(figure_lines(self.sentence))
 
-    def _within(self, page: IndexedSource, budget: int) -> Iterator[Passage]:
-        """All of the page if it fits, and otherwise its likeliest parts."""
-        likely = (page.passage_of(line) for _, line in page.search(self.sentence.stems, 30))
-        for at in dict.fromkeys([*likely, *range(min(len(page.passages), budget))]):
-            if (budget := budget - count_tokens(page.passages[at])) < 0:
-                return
-            yield page, at
+    @cached_property
+    def lines(self) -> list[SourceSentence]:
+        """The likeliest line, those with its figures and quotations, and any that add words to these."""
+        sentence = self.sentence
+        lines = [*self.right_lines, *sentence.near[:1], *quotation_lines(sentence), *self.figure_lines]
+        lacking = sentence.stems.difference(*(line.stems for line in lines))
+        for line in sentence.near[1:]:
+            if len(lacking & line.stems) >= max(2, len(sentence.stems) // 8):
+                lines.append(line)
+                lacking -= line.stems
+        return list(dict.fromkeys(lines))[:_MOST_LINES]
+
+
+class SourcePassages:
+    """A source, cut as it is for the writer, so that a row of a table comes with its headings."""
+
+    def __init__(self, source: IndexedSource, shown: Sequence[str]) -> None:
+        self.source, self.shown = source, tuple(shown)
+
+    @cached_property
+    def every(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(passages(self.source.original.text)))
+
+    @cached_property
+    def usual(self) -> tuple[str, ...]:
+        """Those that go with any sentence that cites the source."""
+        is_short = not self.shown and count_tokens(self.source.original.text) <= _SHORT_SOURCE
+        return self.every if is_short else self.shown
+
+    @cached_property
+    def usual_tokens(self) -> int:
+        return sum(map(count_tokens, self.usual))
+
+    def holding(self, line: SourceSentence) -> str:
+        """The passage that holds a line. A row too wide for any is a passage itself."""
+        return _holding(line, self.shown) or _holding(line, self.every) or line.text
+
+    def likeliest(self, case: Case) -> list[str]:
+        sentence = case.sentence
+        lines = [line for line in case.lines if line.source is self.source and line.at >= 0]
+        if self.shown:
+            # A line that the writer did not see is added only if it fits better than all that it did see.
+            near = [line for line in sentence.near if line.source is self.source]
+            seen = [line for line in (*lines, *near) if _holding(line, self.shown)]
+            best = max(map(sentence.likeness, seen), default=0)
+            lines = [
+                line
+                for line in lines
+                if line in seen
+                or line in case.right_lines
+                or (line in near[:1] and sentence.likeness(line) > best)
+            ] or seen[:1]
+        return list(map(self.holding, lines))
+
+    def closest(self, sentence: Sentence) -> list[str]:
+        """For a sentence to which no line was matched."""
+        texts = self.shown or self.every[:1]
+        return sorted(texts, key=lambda text: -len(sentence.stems & stems(text)))[:1]
+
+    def excerpt(self, chosen: Iterable[str]) -> Excerpt:
+        source, chosen = self.source.original, set(chosen)
+        extent: Extent = "writer" if self.shown and chosen.issuperset(self.shown) else "selection"
+        # A long source is not cut up merely to find that a few passages are not all of it.
+        if 2 * sum(map(len, chosen)) >= len(source.text.strip()) and chosen.issuperset(self.every):
+            extent = "whole"
+        ordered = sorted(chosen, key=lambda text: (source.text.find(text.rpartition("\n")[2]), text))
+        if extent == "whole":
+            ordered = list(dict.fromkeys([*self.every, *ordered]))
+        return Excerpt(self.source.number, source, tuple(ordered), extent)
+
+
+def _holding(line: SourceSentence, texts: Iterable[str]) -> str:
+    words = line.text.strip().partition("\n")[0][:200]
+    return next((text for text in texts if words in text), "")
 
 
 @dataclass
-class JudgeBatch:
-    """One call's worth. A claim's id is its position, from 1."""
-
-    is_whole: bool
-    cases: list[JudgeInput] = field(default_factory=list)
-    passages: set[Passage] = field(default_factory=set)
+class _Call:
+    cases: list[Case] = field(default_factory=list)
+    claims: list[JudgeInput] = field(default_factory=list)
+    passages: set[tuple[int, str]] = field(default_factory=set)
     tokens: int = 0
 
-    def has_all_of(self, case: JudgeInput) -> bool:
-        pages = case.sentence.pages
-        return all((page, at) in self.passages for page in pages for at in range(len(page.passages)))
-
-    def message(self, templates: Templates) -> str:
-        ordered = sorted(self.passages, key=lambda passage: (passage[0].number, passage[1]))
-        ids = {passage: number for number, passage in enumerate(ordered, 1)}
-        sources: dict[IndexedSource, list[tuple[int, str]]] = {}
-        for page, at in ordered:
-            sources.setdefault(page, []).append((ids[page, at], page.passages[at]))
-        claims, previous = [], ""
-        for case in self.cases:
-            sentence = case.sentence
-            sums = [s for s in sentence.setting.sums if any(results_in(m, s) for m in sentence.mentions)]
-            claims.append(
-                {
-                    "text": sentence.words,
-                    "sources": [page.number for page in sentence.pages],
-                    "see": [ids[passage] for passage in case.best_passages()],
-                    "context": sentence.before if sentence.before != previous else "",
-                    "doubts": case.doubts,
-                    "sums": sums,
-                }
-            )
-            previous = sentence.words
-        today = self.cases[0].sentence.setting.today
-        return templates("dossier", today=today, is_whole=self.is_whole, sources=sources, claims=claims)
+    def cost_of(self, wanted: set[tuple[int, str]]) -> int:
+        return sum(count_tokens(text) for _, text in wanted - self.passages)
 
 
-def judge_batches(cases: Sequence[JudgeInput], is_whole: bool) -> list[JudgeBatch]:
-    found = [JudgeBatch(is_whole)]
+def judge_batches(
+    cases: Sequence[Case],
+    sources: Mapping[int, SourcePassages],
+    language: str,
+    second_look: Mapping[int, Sequence[str]] | None = None,
+) -> Iterator[tuple[Sequence[Case], JudgeBatch]]:
+    """As few calls as hold them all, each with a passage once. `second_look` has more passages by source."""
+    calls: list[_Call] = []
     for case in cases:
-        passages = set(case.passages(is_whole))
-        full = (
-            len(found[-1].cases) >= _MOST_CLAIMS
-            or found[-1].tokens + _cost(passages, found[-1]) > _MOST_TOKENS
-        )
-        if found[-1].cases and full:
-            found.append(JudgeBatch(is_whole))
-        dossier = found[-1]
-        dossier.tokens += _cost(passages, dossier)
-        dossier.cases.append(case)
-        dossier.passages |= passages
-    return found if cases else []
+        claim = _claim(case, sources, language)
+        wanted = {*claim.see, *_passages(case, sources)}
+        wanted |= {(number, text) for number in claim.sources for text in (second_look or {}).get(number, ())}
+        if (
+            not calls
+            or len(calls[-1].cases) >= _MOST_CLAIMS
+            or ((cost := calls[-1].cost_of(wanted)) and calls[-1].tokens + cost > _MOST_TOKENS)
+        ):
+            calls.append(_Call())
+        call = calls[-1]
+        call.tokens += call.cost_of(wanted)
+        call.passages |= wanted
+        call.cases.append(case)
+        call.claims.append(claim)
+    for call in calls:
+        by_source: dict[int, list[str]] = {}
+        for number, text in sorted(call.passages):
+            by_source.setdefault(number, []).append(text)
+        excerpts = tuple(sources[number].excerpt(texts) for number, texts in by_source.items())
+        today = call.cases[0].sentence.context.today
+        yield call.cases, JudgeBatch(today, excerpts, tuple(call.claims), second_look is not None)
 
 
-def _cost(passages: set[Passage], dossier: JudgeBatch) -> int:
-    return sum(count_tokens(page.passages[at]) for page, at in passages - dossier.passages)
+def further_passages(wanted: Mapping[SourcePassages, Sequence[Case]]) -> dict[int, list[str]]:
+    """For a second look: all of each source if that fits the limit, and else what is likeliest."""
+    found = {}
+    for source, cases in wanted.items():
+        ranked = (source.source.search(case.sentence.stems, _SECOND_LOOK_LINES) for case in cases)
+        likely = (source.holding(hit[1]) for hits in zip_longest(*ranked) for hit in hits if hit)
+        found[source.source.number] = _within(chain(likely, source.every), _SECOND_LOOK_TOKENS // len(wanted))
+    return found
+
+
+def _claim(case: Case, sources: Mapping[int, SourcePassages], language: str) -> JudgeInput:
+    sentence = case.sentence
+    numbers = tuple(source.number for source in sentence.sources)
+    matched = dict.fromkeys(line.source.number for line in case.lines)
+    see = [(number, text) for number in matched for text in sources[number].likeliest(case)]
+    see = see or [(number, text) for number in numbers[:2] for text in sources[number].closest(sentence)]
+    doubts = (
+        Doubt(reason_for(each, language), each.hard, each.appeal == "working") for each in case.findings
+    )
+    sums = (each for each in sentence.context.sums if any(results_in(m, each) for m in sentence.mentions))
+    return JudgeInput(
+        sentence.words,
+        numbers,
+        tuple(dict.fromkeys(see)),
+        sentence.before,
+        sentence.role == "heading",
+        tuple(doubts),
+        tuple(sums),
+        case.defence,
+    )
+
+
+def _passages(case: Case, sources: Mapping[int, SourcePassages]) -> Iterator[tuple[int, str]]:
+    sentence, budget = case.sentence, _MOST_TOKENS
+    near = list(dict.fromkeys(line.source for line in sentence.near))
+    for indexed in dict.fromkeys([*near, *sentence.sources]):
+        source = sources[indexed.number]
+        if source.usual and source.usual_tokens <= budget:
+            budget -= source.usual_tokens
+            texts = list(source.usual)
+        else:
+            texts = [source.holding(line) for line in sentence.near if line.source is indexed]
+            if indexed in sentence.foreign:
+                texts += _within(source.every, _FOREIGN_TOKENS // len(sentence.foreign))
+            elif texts:
+                texts += source.every[:1]  # The opening says what the source is about.
+        yield from ((indexed.number, text) for text in texts)
+
+
+def _within(texts: Iterable[str], budget: int) -> list[str]:
+    kept: dict[str, None] = {}
+    for text in texts:
+        if text not in kept and (budget := budget - count_tokens(text)) < 0:
+            break
+        kept[text] = None
+    return list(kept)

@@ -115,7 +115,9 @@ class DraftChecker:
 
     def check(self, draft: Draft, ledger: Ledger) -> CheckedDraft:
         self._listener(Event("check"))
-        report = self._checker.check(draft, ledger.sources, ledger.calculations, ledger.addresses)
+        report = self._checker.check(
+            draft, ledger.sources, ledger.calculations, ledger.addresses, shown=ledger.shown
+        )
         if not self._is_imported:
             report = replace(report, problems=(*report.problems, *self._missing_parts(draft, report)))
         return CheckedDraft(draft, report, self._brief.length)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from byline.checks import Judge
+from byline.checks import Judge, LLMJudge
 from byline.errors import JobError
 from byline.job import Turn
 from byline.models import Meter, Model
@@ -28,4 +28,4 @@ def judge_on(
             on_fault(error)
             raise
 
-    return Judge(ask, templates)
+    return LLMJudge(ask, templates)
