@@ -3,12 +3,11 @@
 from decimal import Decimal
 from enum import IntEnum
 
+from byline.checks.thresholds import HEDGED_ROUNDING, ROUNDING, SHORTEST_CUT
 from byline.text.mentions import Date, Figure
 from byline.text.units import COUNTERS, OPTIONAL
 
 _OPPOSED = ({"over", "under"}, {"over", "nearly"})
-# How far from the source's figure a rounded one may be, as a share of itself.
-_UNHEDGED, _HEDGED = Decimal("0.05"), Decimal("0.125")
 
 
 class Fit(IntEnum):
@@ -41,15 +40,14 @@ def _value_fit(claimed: Figure, held: Figure) -> Fit:
     if (own == other and grain <= held.step) or own.kind == "clock":
         return Fit.NONE  # Rounding adds no digits.
     if claimed.hedge == "over":
-        is_honest = 0 < gap < max(grain, value * _UNHEDGED)
+        is_honest = 0 < gap < max(grain, value * ROUNDING)
     elif claimed.hedge in ("under", "nearly"):
-        is_honest = 0 < -gap <= min(grain, abs(value) * 2 * _HEDGED)
+        is_honest = 0 < -gap <= min(grain, abs(value) * 2 * HEDGED_ROUNDING)
     elif claimed.hedge or own != other:
-        is_honest = abs(gap) <= min(grain / 2, abs(value) * _HEDGED)
+        is_honest = abs(gap) <= min(grain / 2, abs(value) * HEDGED_ROUNDING)
     else:
-        # Japanese papers cut 1兆2345億6700万円 to 1兆2345億円.
-        is_cut = 0 < gap < claimed.step and value >= 100 * claimed.step and claimed.step > 1
-        is_honest = is_cut or abs(gap) <= min(claimed.step / 2, abs(value) * _UNHEDGED)
+        is_cut = 0 < gap < claimed.step and value >= SHORTEST_CUT * claimed.step and claimed.step > 1
+        is_honest = is_cut or abs(gap) <= min(claimed.step / 2, abs(value) * ROUNDING)
     return Fit.ROUNDED if is_honest else Fit.NONE
 
 

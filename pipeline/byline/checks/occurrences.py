@@ -7,11 +7,10 @@ from typing import NamedTuple
 from byline.checks.agreement import Fit, date_covers, figure_fit
 from byline.checks.sentence import Sentence
 from byline.checks.source_index import IndexedSource, SourceSentence
+from byline.checks.thresholds import RELATED_WORDS
 from byline.text.dates import settled, weekday_of
 from byline.text.mentions import Date, Figure, Mention
 from byline.text.units import BARE
-
-_RELATED = 2  # Shared words. In a long source, something or other is always "about 50".
 
 
 class Occurrence(NamedTuple):
@@ -20,11 +19,13 @@ class Occurrence(NamedTuple):
     fit: Fit
 
 
-def places_in(lines: Iterable[SourceSentence], mention: Mention, sentence: Sentence) -> Iterator[Occurrence]:
-    return _places(((line, held) for line in lines for held in line.mentions), mention, sentence)
+def occurrences_in(
+    lines: Iterable[SourceSentence], mention: Mention, sentence: Sentence
+) -> Iterator[Occurrence]:
+    return _occurrences(((line, held) for line in lines for held in line.mentions), mention, sentence)
 
 
-def places_anywhere(mention: Mention, sentence: Sentence) -> list[Occurrence]:
+def occurrences_anywhere(mention: Mention, sentence: Sentence) -> list[Occurrence]:
     today = sentence.context.today
     wanted = [
         *mention.readings,
@@ -35,10 +36,10 @@ def places_anywhere(mention: Mention, sentence: Sentence) -> list[Occurrence]:
         for source in sentence.sources
         for at, nth in source.figures.candidates(wanted, source.table_scales)
     )
-    return list(_places(candidates, mention, sentence))
+    return list(_occurrences(candidates, mention, sentence))
 
 
-def _places(
+def _occurrences(
     candidates: Iterable[tuple[SourceSentence, Mention]], mention: Mention, sentence: Sentence
 ) -> Iterator[Occurrence]:
     for line, held in candidates:
@@ -49,7 +50,7 @@ def _places(
             yield Occurrence(line, held, Fit.DOUBTFUL)
 
 
-def is_page_date(mention: Mention, sentence: Sentence) -> bool:
+def is_source_date(mention: Mention, sentence: Sentence) -> bool:
     """What a page reports happened in the year, month or day of its date, unless it says otherwise."""
     days = [Date(*day.timetuple()[:3]) for source in sentence.sources if (day := source.published)]
     claimed = [each for reading in mention.readings for each in _meanings(reading, sentence.context.today)]
@@ -63,11 +64,11 @@ def _shared_around(line: SourceSentence, sentence: Sentence) -> set[str]:
 def _is_related(line: SourceSentence, sentence: Sentence) -> bool:
     """A line may say "it", and leave its subject to the lines beside it."""
     return (
-        len(sentence.stems & line.stems) >= _RELATED
+        len(sentence.stems & line.stems) >= RELATED_WORDS
         or line in sentence.near[:3]
         or line.source in sentence.foreign
         or not sentence.near
-        or len(_shared_around(line, sentence)) >= 2 * _RELATED
+        or len(_shared_around(line, sentence)) >= 2 * RELATED_WORDS
     )
 
 

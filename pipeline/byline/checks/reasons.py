@@ -85,10 +85,10 @@ _REASONS = {
     ),
 }
 # The values that are words of ours, and not of the draft or a source.
-_TERMS: dict[str, dict[str | int, tuple[str, str]]] = {
+_TERMS: dict[str, dict[str, tuple[str, str]]] = {
     "unit": {"words": ("words", "語"), "characters": ("characters", "字")},
     "marks": {"": ("the sources", "出典")},
-    "language": {**NAMES},
+    "language": NAMES,
 }
 
 
@@ -96,6 +96,7 @@ def reason_for(finding: Finding, language: str) -> str:
     """In Japanese for `ja`, and otherwise in English."""
     side = language == "ja"
     values = {
-        name: _TERMS.get(name, {}).get(value, (value, value))[side] for name, value in finding.values.items()
+        name: _TERMS.get(name, {}).get(str(value), (value, value))[side]
+        for name, value in finding.values.items()
     }
     return _REASONS[finding.rule][side].format_map(values)

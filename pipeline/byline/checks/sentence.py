@@ -8,6 +8,7 @@ from typing import Literal
 
 from byline.brief import Length
 from byline.checks.source_index import IndexedSource, SourceSentence
+from byline.checks.thresholds import NEAR_LINES
 from byline.checks.words import detect_language, stems
 from byline.draft import Calculation
 from byline.text.figures import mentions_in
@@ -17,8 +18,6 @@ from byline.text.mentions import Date, Figure, Firmness, Mention
 Role = Literal["sentence", "heading", "quotation", "reference"]
 
 LONGEST_SENTENCE, MOST_FIGURES = 3000, 60
-
-_NEAR = 6
 
 
 @dataclass(frozen=True)
@@ -81,8 +80,8 @@ class Sentence:
     @cached_property
     def near(self) -> list[SourceSentence]:
         """The lines of its sources that are most like it, best first."""
-        found = [each for source in self.sources for each in source.search(self.stems, _NEAR)]
-        return [line for _, line in sorted(found, key=lambda each: -each[0])[:_NEAR]]
+        found = [each for source in self.sources for each in source.search(self.stems, NEAR_LINES)]
+        return [line for _, line in sorted(found, key=lambda each: -each[0])[:NEAR_LINES]]
 
     @cached_property
     def foreign(self) -> list[IndexedSource]:

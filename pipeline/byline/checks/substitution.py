@@ -1,4 +1,4 @@
-"""Noticing that a few words of a source's sentence have been swapped for others."""
+"""Noticing that a few words of a source's sentence have been find_substitution for others."""
 
 import re
 from collections.abc import Callable
@@ -6,22 +6,23 @@ from operator import ne
 
 from byline.checks.findings import Finding
 from byline.checks.sentence import Sentence
+from byline.checks.thresholds import SHORTEST_SLOT, SLOT_REACH
+from byline.checks.words import script_of
 from byline.text.folding import squeeze
-from byline.text.scripts import count_wide
 
 _LONGEST = 60
 
 
-def swapped(
+def find_substitution(
     sentence: Sentence, start: int, end: int, differs: Callable[[str, str], bool] = ne
 ) -> Finding | None:
     """Whether a source has other words between the very same neighbours."""
     text = sentence.folded
-    reach = 6 if count_wide(text) else 14
+    reach = SLOT_REACH[script_of(text)]
     left, right = text[max(start - reach, 0) : start], text[end : end + reach].rstrip("。.")
     if min(len(left), len(right)) < reach:  # At an end of the sentence, the other side has to do for both.
         left, right = text[max(start - 2 * reach, 0) : start], text[end : end + 2 * reach].rstrip("。.")
-    if len(left + right) < 1.5 * reach:
+    if len(left + right) < SHORTEST_SLOT * reach:
         return None
     if any(left + text[start:end] + right in line.folded for line in sentence.near):
         return None

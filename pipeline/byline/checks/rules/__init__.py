@@ -8,13 +8,12 @@ from collections.abc import Callable, Iterable
 from byline.checks.findings import Finding
 from byline.checks.rules.article import few_sources, wrong_language, wrong_length
 from byline.checks.rules.citations import no_citation, unknown_sources
-from byline.checks.rules.contrasts import reversed_sense
 from byline.checks.rules.copying import copied_runs
 from byline.checks.rules.figures import wrong_figures
 from byline.checks.rules.links import unknown_links
+from byline.checks.rules.meaning import reversed_sense, unrelated_wording
 from byline.checks.rules.names import unknown_names
 from byline.checks.rules.quotations import altered_quotations
-from byline.checks.rules.wording import unrelated_wording
 from byline.checks.sentence import LONGEST_SENTENCE, MOST_FIGURES, Sentence, WholeDraft
 
 SentenceRule = Callable[[Sentence], Iterable[Finding]]

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from byline.checks.findings import Finding
 from byline.checks.sentence import WholeDraft
 from byline.checks.source_index import IndexedSource
+from byline.checks.thresholds import ENGLISH_GRAMMAR, REPRINTED
 from byline.text.lengths import measure
 from byline.text.terms import STOP_WORDS
 
-_ENGLISH_GRAMMAR = 0.25
 _SAMPLES, _SAMPLE = 30, 30
-_REPRINTED = 0.6
 
 
 def wrong_length(draft: WholeDraft) -> Iterator[Finding]:
@@ -26,7 +25,7 @@ def wrong_language(draft: WholeDraft) -> Iterator[Finding]:
     wanted, found, every = draft.language, draft.context.language, draft.prose.lower().split()
     if not wanted or not every or found == wanted:
         return
-    is_english = sum(word in STOP_WORDS for word in every) >= _ENGLISH_GRAMMAR * len(every)
+    is_english = sum(word in STOP_WORDS for word in every) >= ENGLISH_GRAMMAR * len(every)
     if wanted in ("ja", "zh", "ko", "en") or found in ("ja", "zh", "ko") or is_english:
         yield Finding("language", {"language": wanted}, "none")
 
@@ -45,4 +44,4 @@ def _is_reprint(one: IndexedSource, other: IndexedSource) -> bool:
     """A reprint may be cut short, so it is the shorter text that is looked for in the longer."""
     short, long = sorted((one.squeezed, other.squeezed), key=len)
     starts = range(0, max(len(short) - _SAMPLE, 1), max(len(short) // _SAMPLES, 1))
-    return bool(short) and sum(short[at : at + _SAMPLE] in long for at in starts) >= _REPRINTED * len(starts)
+    return bool(short) and sum(short[at : at + _SAMPLE] in long for at in starts) >= REPRINTED * len(starts)

@@ -1,21 +1,15 @@
 """A citation has to name a source, and a fact needs a citation."""
 
-import re
 from collections.abc import Iterator
 
 from byline.checks.findings import Finding
 from byline.checks.rules.names import names_in
 from byline.checks.rules.quotations import quotations_in
 from byline.checks.sentence import Sentence
-from byline.text.scripts import count_wide
+from byline.checks.thresholds import FEWEST_WORDS
+from byline.checks.words import either, en, ja, script_of
 
-_SIGNPOST = re.compile(
-    r"(?i)[?:]\W*$|\b(?:here(?: is|'s| are)|this (?:article|report|piece|guide)|below|as follows|let's|let us"
-    r"|remains? to be seen|time will tell|in (?:short|summary|conclusion)|overall|whether|we|you)\b"
-    r"|以下|次の|本記事|本稿|この記事|ここでは|まとめると|このように|注目(?:され|が集|した)|期待され|だろう|でしょう"
-    r"|そうだ|ましょう|のか。|ください|ことが(?:重要|大切)"
-)
-_FEWEST_WORDS = 4
+_SIGNPOST = either(en.SIGNPOST, rf"{ja.SIGNPOST}|[?:]\W*$")
 
 
 def unknown_sources(sentence: Sentence) -> Iterator[Finding]:
@@ -35,9 +29,7 @@ def states_a_fact(sentence: Sentence) -> bool:
         return sentence.role != "reference"
     if sentence.role == "heading" or _SIGNPOST.search(sentence.folded):
         return False
-    # Japanese has more pairs of characters than words.
-    size = len(sentence.stems) / (1.5 if count_wide(sentence.words) else 1)
-    return size >= _FEWEST_WORDS or any(names_in(sentence))
+    return len(sentence.stems) >= FEWEST_WORDS[script_of(sentence.words)] or any(names_in(sentence))
 
 
 def no_citation(sentence: Sentence) -> Iterator[Finding]:

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from byline.checks.findings import Finding
 from byline.checks.sentence import Sentence
 from byline.checks.source_index import IndexedSource
-from byline.checks.substitution import swapped
-from byline.checks.words import LETTER, stem, stems
+from byline.checks.substitution import find_substitution
+from byline.checks.thresholds import WELL_BORNE_OUT
+from byline.checks.words import LETTER, en, ja, stem, stems
 from byline.text.dates import MONTHS, WEEKDAYS
 from byline.text.folding import fold, squeeze
 from byline.text.scripts import KANJI, KATAKANA, count_wide
@@ -22,27 +23,17 @@ _LATIN = re.compile(
 # Left to be compiled on first use, which an English article never comes to.
 _JAPANESE = (
     rf"(?<![{KANJI}{KATAKANA}])(?:(?P<person>[{KANJI}]{{2,5}}?|[{KATAKANA}・]{{2,24}})"
-    r"(?:氏|さん|容疑者|被告|教授|社長|会長|首相|大統領|知事|市長)"
-    rf"|(?P<body>[{KANJI}]{{2,4}}(?<![都各全])[県市](?![場民街販])|[{KANJI}{KATAKANA}]{{2,10}}(?:大学|銀行|新聞|空港)"
+    rf"(?:{ja.TITLES})"
+    rf"|(?P<body>[{KANJI}]{{2,4}}(?<![都各全])[県市](?![場民街販])|[{KANJI}{KATAKANA}]{{2,10}}(?:{ja.BODIES})"
     rf"|[{KATAKANA}]{{3,20}}(?=社(?![会員内]))))"
 )
-_COMMON_NOUN = re.compile(
-    "患者|子供|道府県|(?:中央|地方|[国公私]立|大手|都市|国際|有名|民間|短期)(?:銀行|大学|空港|新聞)"
-)
-_BODY = re.compile("(?:大学|銀行|新聞|空港|[県市])$")
+_COMMON_NOUN = re.compile(ja.NO_NAMES)
+_BODY = re.compile(f"(?:{ja.BODIES}|[県市])$")
 _KATAKANA = re.compile(f"[{KATAKANA}]{{3,}}")
 _FIRST_WORD = re.compile(r"\S+ ?(?:of (?:the )?)?")
 _SPEAKS = re.compile(r"'s | (?:said|says|announced|told)\b")
-# A writer adds these from common knowledge, or they stand before a name without being part of it.
-_NO_NAMES = frozenset({*MONTHS, *WEEKDAYS, *STOP_WORDS}) | frozenset(
-    """mr mrs ms dr doctor prof professor sir president prime minister ceo chief executive senator governor
-    inc corp ltd co jr sr tv ai us usa uk united states kingdom
-    bachelor master arts science police everyone nobody one both
-    analysis digest explainer opinion
-    """.split()  # noqa: SIM905
-)
+_NO_NAMES = frozenset({*MONTHS, *WEEKDAYS, *STOP_WORDS, *en.NO_NAMES.split()})
 _PREPOSITION = re.compile(r"\b(?:in|at|from|by|with|near|to) $")
-_WELL_BORNE_OUT = 0.6
 
 
 def names_in(sentence: Sentence) -> Iterator[Span]:
@@ -98,7 +89,11 @@ def unknown_names(sentence: Sentence) -> Iterator[Finding]:
             stems(word[0]) <= source.vocabulary.keys() for source in sentence.sources
         )
         is_told = word[0] in topic or any(start <= word.start() < end for start, end in names)
-        if is_new and not is_told and (finding := swapped(sentence, *word.span(), _is_another_name)):
+        if (
+            is_new
+            and not is_told
+            and (finding := find_substitution(sentence, *word.span(), _is_another_name))
+        ):
             yield finding
 
 
@@ -178,8 +173,8 @@ def _matters(start: int, end: int, sentence: Sentence) -> bool:
     name = text[start:end]
     if count_wide(text):  # Japanese has SNS and IT for common nouns.
         is_acronym = name.isupper() and name.isalpha()
-        return not is_acronym or bool(swapped(sentence, start, end))
-    if sentence.word_overlap < _WELL_BORNE_OUT or _SPEAKS.match(text, end):
+        return not is_acronym or bool(find_substitution(sentence, start, end))
+    if sentence.word_overlap < WELL_BORNE_OUT or _SPEAKS.match(text, end):
         return True
     if len(_parts(name)) > 1 or _PREPOSITION.search(text, max(start - 6, 0), start):
         return True

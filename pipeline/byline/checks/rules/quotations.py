@@ -7,8 +7,15 @@ from typing import NamedTuple
 from byline.checks.findings import Finding
 from byline.checks.sentence import Sentence
 from byline.checks.source_index import SourceSentence
-from byline.checks.substitution import swapped
-from byline.checks.words import stems
+from byline.checks.substitution import find_substitution
+from byline.checks.thresholds import (
+    LONGER_THAN_A_TERM,
+    SAME_TERM,
+    SHORTEST_CLAUSE,
+    SHORTEST_SPEECH,
+    SHORTEST_TERM,
+)
+from byline.checks.words import en, ja, stems
 from byline.text.folding import squeeze
 from byline.text.scripts import count_wide
 from byline.text.terms import STOP_WORDS
@@ -18,20 +25,9 @@ QUOTED = re.compile(
     r"""|(?<![0-9A-Za-z])"([^"]{1,1000})"|‘(\S[^‘]{0,600}?)['’](?!\w)|(?<![^\s(])'(\w[^"]{0,600}?)'(?!\w)"""
 )
 _OMISSION = re.compile(r"\.\.\.|\. \. \.|…+|‥|\[[^\[\]]{0,60}\]|\((?:中?略|[^()]{1,10}[はがをにのも])\)")
-_SAYING = re.compile(
-    r"(?i)\b(?:said|says?|saying|told|wrote|writes|added|stat(?:ed|ing)|declared|replied|warned|asked|tweeted"
-    r"|(?:describ|call)(?:e?s|ed|ing) (?:it|him|her|them|th[ie]s?))\b"
-)
-_SAID_AFTER = re.compile(
-    r"(?:など)?と(?:[、も]|の)?[^「。、]{0,14}?"
-    r"(?:述べ|話[しす]|語[っりる]|コメント|発言|強調|説明し|答え|訴え|指摘|主張|批判|表明|言っ|振り返|証言|供述|明かし|書い|記し|発表)"
-)
-_NAMING_AFTER = re.compile(r"と(?:も|は|して|いう|いった|呼|称|名|題)")
-_EXAMPLE_AFTER = re.compile("といった|のよう|など(?!と)|等(?!と)")
-_PREDICATE = re.compile(r"(?:[るたいだすうんねよ]|ない)[。!?]?$")
-
-
-_LONGER_THAN_A_TERM = 25
+_SAYING = re.compile(rf"(?i)\b(?:{en.SAYING})\b")
+_SAID_AFTER = re.compile(rf"(?:など)?と(?:[、も]|の)?[^「。、]{{0,14}}?(?:{ja.SAYING})")
+_NAMING_AFTER, _EXAMPLE_AFTER, _PREDICATE = map(re.compile, (ja.NAMING, ja.EXAMPLE, ja.PREDICATE))
 
 
 class Quoted(NamedTuple):
@@ -53,10 +49,10 @@ def _quoted(sentence: Sentence) -> Iterator[Quoted]:
 def _is_speech(inside: str, text: str, end: int) -> bool:
     """As opposed to a term or a title."""
     if count_wide(inside):
-        is_clause = len(inside) >= 10 and bool(_PREDICATE.search(inside))
+        is_clause = len(inside) >= SHORTEST_CLAUSE and bool(_PREDICATE.search(inside))
         if _EXAMPLE_AFTER.match(text, end) or text.startswith(("例", "たとえば")):
             return False
-        if is_clause and len(inside) >= _LONGER_THAN_A_TERM:
+        if is_clause and len(inside) >= LONGER_THAN_A_TERM:
             return True
         if _NAMING_AFTER.match(text, end):
             return False
@@ -65,7 +61,7 @@ def _is_speech(inside: str, text: str, end: int) -> bool:
     words = inside.split()
     initials = [word[0] for word in words if word not in STOP_WORDS and word[0].isalpha()]
     is_title = 3 * sum(map(str.islower, initials)) < len(initials) and not inside[0].islower()
-    return not is_title and len(words) >= (2 if _SAYING.search(text) else 5)
+    return not is_title and len(words) >= (2 if _SAYING.search(text) else SHORTEST_SPEECH)
 
 
 def quotations_in(sentence: Sentence) -> list[str]:
@@ -85,7 +81,7 @@ def altered_quotations(sentence: Sentence) -> Iterator[Finding]:
     for start, end, is_speech in _quoted(sentence):
         inside, words = sentence.folded[start:end], sentence.words[start:end]
         if _is_held(inside, sentence):
-            if not is_speech and (finding := swapped(sentence, start, end)):
+            if not is_speech and (finding := find_substitution(sentence, start, end)):
                 yield finding
             continue
         shown = words if len(words) <= 80 else f"{words[:79]}…"
@@ -93,7 +89,7 @@ def altered_quotations(sentence: Sentence) -> Iterator[Finding]:
             yield Finding("quotation_translated", {"said": shown})
         elif is_speech:
             yield Finding("quotation_altered", {"said": shown, "marks": sentence.marks}, "none")
-        elif finding := swapped(sentence, start, end):
+        elif finding := find_substitution(sentence, start, end):
             yield finding
         elif not sentence.foreign and sentence.role != "heading" and _is_wrong_term(inside, sentence):
             yield Finding("term_not_found", {"said": shown, "marks": sentence.marks})
@@ -103,7 +99,9 @@ def _is_wrong_term(inside: str, sentence: Sentence) -> bool:
     """A Japanese phrase that a source quotes a little differently."""
     own = stems(inside) if count_wide(inside) else set()
     theirs = (stems(match[0]) for line in sentence.near[:2] for match in QUOTED.finditer(line.folded))
-    return len(own) >= 4 and any(own - each and len(own & each) >= 0.6 * len(own | each) for each in theirs)
+    return len(own) >= SHORTEST_TERM and any(
+        own - each and len(own & each) >= SAME_TERM * len(own | each) for each in theirs
+    )
 
 
 def _is_held(inside: str, sentence: Sentence) -> bool:

@@ -1,4 +1,4 @@
-"""Words, as the checks compare them: "opened" and "opens" are one."""
+"""Words, as the checks compare them: "opened" and "opens" are one. The word lists stand by language."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ from operator import add
 
 from byline.text.folding import unaccented
 from byline.text.languages import language_of
-from byline.text.scripts import KANJI, KATAKANA, UNSPACED
+from byline.text.scripts import KANJI, KATAKANA, UNSPACED, count_wide
 from byline.text.terms import STOP_WORDS
 
 LETTER = rf"[^\W_{UNSPACED}]"  # Or digit, of any script that spaces its words.
@@ -18,6 +18,16 @@ _ENDING = re.compile(r"(?<=...)(?:i?e[sd]|ing|ly|(?<!s)s|[ey])$")
 _NOT_ENGLISH = frozenset(
     "le la les des du et est une der die das und ist nicht el los las que del il di het een é não".split()  # noqa: SIM905
 )
+
+
+def either(english: str, japanese: str) -> re.Pattern[str]:
+    """One pattern for both languages, since a claim and its source may be in either."""
+    return re.compile(rf"\b(?:{english})\b|{japanese}", re.IGNORECASE)
+
+
+def script_of(text: str) -> str:
+    """Which of a threshold's two values applies."""
+    return "ja" if count_wide(text) else "en"
 
 
 @lru_cache(maxsize=50_000)
