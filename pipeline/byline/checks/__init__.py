@@ -1,7 +1,7 @@
 """Ties each sentence of a draft to a passage: rules first, then a judge."""
 
-from byline.checks.checker import Check, Checker, Report
+from byline.checks.checker import TITLE, Check, Checker, Report
 from byline.checks.judge import Defence, Judge
 from byline.checks.llm_judge import LLMJudge
 
-__all__ = ["Check", "Checker", "Defence", "Judge", "LLMJudge", "Report"]
+__all__ = ["TITLE", "Check", "Checker", "Defence", "Judge", "LLMJudge", "Report"]

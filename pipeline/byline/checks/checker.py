@@ -26,6 +26,8 @@ from byline.source import Source
 from byline.text.citations import cited
 from byline.text.scripts import join
 
+TITLE = -1  # Its position, before the claims of the body.
+
 Check = Callable[[str, Sequence[Source]], str | None]
 _Asked = tuple[str, str, Defence | None]  # A sentence's words and role, and what the writer says for it.
 _Marked = tuple[str, frozenset[int]]  # A sentence's words, and the sources that it cites.
@@ -35,13 +37,15 @@ _Marked = tuple[str, frozenset[int]]  # A sentence's words, and the sources that
 class Report:
     """`problems` are those of the whole article, and `copied` the positions of the claims that copy.
 
-    `title` is None for a draft that has none.
+    `title` is None for a draft that has none. `must_change` are the positions of the claims with a finding
+    that has no appeal, where the title's is `TITLE`.
     """
 
     claims: tuple[Claim, ...]
     title: Claim | None
     problems: tuple[Problem, ...]
     copied: tuple[int, ...]
+    must_change: tuple[int, ...] = ()
 
 
 class Checker:
@@ -68,7 +72,7 @@ class Checker:
         self._own_checks, self._unmarked_cites_all = own_checks, unmarked_cites_all
         self._sources: dict[int, IndexedSource] = {}
         self._passages: dict[int, SourcePassages] = {}
-        self._judged: dict[_Asked, list[tuple[Sentence, Judgement]]] = {}
+        self._judged: dict[_Asked, list[tuple[Case, Judgement]]] = {}
 
     def check(
         self,
@@ -99,7 +103,7 @@ class Checker:
         language = self._language or context.language
 
         defences = {_marked(text): defence for text, defence in (kept or {}).items()}
-        cases = [Case(each, self._findings(each), defences.get(_marked_sentence(each))) for each in sentences]
+        cases = [self._case(each, defences.get(_marked_sentence(each))) for each in sentences]
         earlier = {_marked(claim.text): claim for claim in settled}
         known = {case: claim for case in cases if (claim := _settled(case, earlier))}
         judgements = self._judgements([case for case in cases if case not in known], shown or {}, language)
@@ -120,7 +124,14 @@ class Checker:
         problems += _judge_problems(judgements, language)
         problems += [Problem(each.rule, reason_for(each, language)) for each in overall]
         positions = tuple(sorted({position for each in overall for position in each.positions}))
-        return Report(tuple(claims), title if draft.title.strip() else None, tuple(problems), positions)
+        must_change = {*positions, *(at for at, case in enumerate(cases, TITLE) if case.must_change)}
+        return Report(
+            tuple(claims),
+            title if draft.title.strip() else None,
+            tuple(problems),
+            positions,
+            tuple(sorted(must_change)),
+        )
 
     def _read(self, sources: Mapping[int, Source]) -> dict[int, IndexedSource]:
         for number, source in sources.items():
@@ -128,13 +139,14 @@ class Checker:
                 self._sources[number] = IndexedSource(number, source)
         return {number: self._sources[number] for number in sorted(sources)}
 
-    def _findings(self, sentence: Sentence) -> list[Finding]:
+    def _case(self, sentence: Sentence, defence: Defence | None) -> Case:
         found = sentence_findings(sentence)
         if sentence.text and not sentence.is_too_long:
             sources = [source.original for source in sentence.sources]
             messages = (check(sentence.text, sources) for check in self._own_checks)
             found += [Finding("own_check", {"message": each}, "none") for each in messages if each]
-        return list(dict.fromkeys(found))
+        case = Case(sentence, list(dict.fromkeys(found)))
+        return case if case.must_change else replace(case, defence=defence)
 
     def _judgements(
         self, cases: Sequence[Case], shown: Mapping[int, Sequence[str]], language: str
@@ -152,16 +164,17 @@ class Checker:
         )
         for case, judgement in fresh.items():
             if not judgement.is_missing:
-                self._judged.setdefault(_asked(case), []).append((case.sentence, judgement))
+                self._judged.setdefault(_asked(case), []).append((case, judgement))
         return known | fresh
 
     def _remembered(self, case: Case) -> Judgement | None:
         """Support outlasts a change in the other sources, such as a title's when a sentence is deleted."""
         sources = set(case.sentence.sources)
-        for sentence, judgement in self._judged.get(_asked(case), ()):
+        for earlier, judgement in self._judged.get(_asked(case), ()):
             quoted = {quote.lines[0].source for quote in judgement.quotes}
             is_supported = judgement.verdict == "supported" and quoted <= sources
-            if is_supported or judgement.verdict == "no_claim" or sources == set(sentence.sources):
+            is_same = sources == set(earlier.sentence.sources) and case.findings == earlier.findings
+            if is_supported or is_same or judgement.verdict == "no_claim":
                 return judgement
         return None
 
@@ -179,14 +192,15 @@ def _marked_sentence(sentence: Sentence) -> _Marked:
 
 
 def _settled(case: Case, earlier: Mapping[_Marked, Claim]) -> Claim | None:
-    """Not one that no judge confirmed, that the writer now defends, or that a new own check refuses."""
+    """Not one that no judge confirmed, that the writer now defends, or that the rules see otherwise now."""
     sentence = case.sentence
     claim = earlier.get(_marked_sentence(sentence))
     if not claim or claim.verdict == "unconfirmed" or case.defence:
         return None
     sources = {source.number for source in sentence.sources}
-    is_refused = claim.verdict not in DOUBTFUL and any(each.appeal == "none" for each in case.findings)
-    if is_refused or not sources.issuperset(each.source for each in claim.evidence):
+    is_refused = claim.verdict not in DOUBTFUL and case.must_change
+    is_cleared = not {finding.rule for finding in case.findings}.issuperset(claim.rules)
+    if is_refused or is_cleared or not sources.issuperset(each.source for each in claim.evidence):
         return None
     return replace(claim, text=sentence.text, start=sentence.start, end=sentence.start + len(sentence.text))
 
@@ -202,7 +216,7 @@ def _judge_problems(judgements: Mapping[Case, Judgement], language: str) -> Iter
     causes = [
         judgement.reason
         for case, judgement in judgements.items()
-        if judgement.is_missing and not any(finding.appeal == "none" for finding in case.findings)
+        if judgement.is_missing and not case.must_change
     ]
     cited_facts = [
         each for case, each in judgements.items() if case.sentence.cites and states_a_fact(case.sentence)

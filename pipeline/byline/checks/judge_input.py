@@ -33,6 +33,11 @@ class Case:
     findings: Sequence[Finding]
     defence: Defence | None = None
 
+    @property
+    def must_change(self) -> bool:
+        """Whether a finding has no appeal."""
+        return any(finding.appeal == "none" for finding in self.findings)
+
     @cached_property
     def right_lines(self) -> list[SourceSentence]:
         """Where the rules found what the source has instead."""

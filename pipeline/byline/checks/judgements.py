@@ -64,7 +64,7 @@ def judge_cases(
 
 def _needs_second_look(case: Case, judgement: Judgement) -> bool:
     if judgement.verdict == "unusable":
-        return not any(finding.appeal == "none" for finding in case.findings)
+        return not case.must_change
     # The judge may have quoted what the source has instead. Or the rules, which read all of it, agree.
     is_settled = judgement.quotes or any(finding.hard for finding in case.findings)
     return judgement.verdict == "unsupported" and bool(judgement.partly_seen) and not is_settled

@@ -40,7 +40,7 @@ def claim_of(case: Case, judgement: Judgement | None, cites_all: bool, language:
     is_disputed = (
         is_doubtful
         and bool(case.defence or (judgement and judgement.verdict == "supported"))
-        and not any(finding.appeal == "none" for finding in appeal.standing)
+        and not case.must_change
     )
     evidence = _evidence(case, appeal, verdict, judgement)
     reasons = _reasons(case, appeal, judgement, is_disputed, language) if is_doubtful else []

@@ -89,6 +89,7 @@ def check_version(
         language=brief.language if settings.language or not version.is_imported else None,
         may_copy=may_copy,
         is_imported=version.is_imported,
+        earlier=version,
     )
     checked = checker.check(draft, ledger).into(replace(version, article=unnumbered(version)))
     if version.is_imported and (model := resources.judge(settings, brief)):

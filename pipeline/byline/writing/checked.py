@@ -1,20 +1,25 @@
 """The second step: a draft is checked, and can then be compared with another."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from byline.article import DOUBTFUL, Claim, Problem, Status, Verdict
+from byline.article import DOUBTFUL, Claim, Problem, Status, Verdict, status_of
 from byline.brief import Brief, Length
-from byline.checks import Check, Checker, Judge, Report
+from byline.checks import Check, Checker, Defence, Judge, Report
 from byline.draft import Draft
 from byline.events import Event, Listener
 from byline.job import Version
 from byline.messages import message
 from byline.research.ledger import Ledger
+from byline.text.citations import cited
 from byline.text.lengths import measure
+from byline.writing.decisions import Decisions
+from byline.writing.numbering import unnumbered
 
 # How much each problem counts against a draft. An invented fact outweighs any miss of the length.
 _WEIGHTS = {"language": 20, "unsupported": 5, "title": 5, "judge": 3, "uncited": 5, "copied": 2}
+_OTHER_WEIGHT = 2
+_DISPUTE_RELIEF = 1  # A sentence that someone stands by is likelier to be true.
 
 
 def with_draft(version: Version, draft: Draft) -> Version:
@@ -39,17 +44,17 @@ class CheckedDraft:
 
     @property
     def problems(self) -> list[Problem]:
-        sentences = [Problem(claim.verdict, f"{claim.text} — {claim.reason}") for claim in self.doubtful]
+        sentences = (Problem(c.verdict, f"{c.text} — {c.reason}", c.decision) for c in self.doubtful)
         return [*sentences, *self.report.problems]
 
     @property
     def status(self) -> Status:
-        return "ready" if all(problem.is_advisory for problem in self.problems) else "review"
+        return status_of(self.problems)
 
     @property
     def can_be_repaired(self) -> bool:
         """A judge that failed is no fault of the writer's."""
-        return any(not problem.is_advisory and problem.kind != "judge" for problem in self.problems)
+        return any(problem.is_open and problem.kind != "judge" for problem in self.problems)
 
     def into(self, version: Version) -> Version:
         """With this draft and what the check found, in the ledger's numbers."""
@@ -59,7 +64,8 @@ class CheckedDraft:
         )
 
     def has(self, kind: str) -> bool:
-        return any(problem.kind == kind for problem in self.report.problems)
+        """Whether the whole article has a problem of this kind that no editor has accepted."""
+        return any(problem.kind == kind and problem.is_open for problem in self.report.problems)
 
     def is_better_than(self, other: "CheckedDraft") -> bool:
         """Fewer faults, and not by throwing most of the sound sentences away."""
@@ -78,7 +84,10 @@ class CheckedDraft:
 
     @property
     def _weight(self) -> float:
-        weight: float = sum(_WEIGHTS.get(problem.kind, 0) for problem in self.problems)
+        kinds = [problem.kind for problem in self.problems if problem.is_open and problem.kind != "length"]
+        weight: float = sum(_WEIGHTS.get(kind, _OTHER_WEIGHT) for kind in kinds)
+        claims = filter(None, (self.report.title, *self.report.claims))
+        weight -= _DISPUTE_RELIEF * sum(claim.disputed and claim.is_open for claim in claims)
         if self.has("length"):
             weight += 1 + 4 * abs(self._excess) / (1 + abs(self._excess))
         return weight
@@ -88,6 +97,7 @@ class DraftChecker:
     """One serves every revision of a draft, and so judges only the sentences that changed.
 
     An `is_imported` draft is someone else's. It needs no title, and is held to a `language` only if asked.
+    A report's section needs no title either. What an `earlier` version settled is not judged again.
     """
 
     def __init__(
@@ -100,8 +110,12 @@ class DraftChecker:
         language: str | None,
         may_copy: bool,
         is_imported: bool = False,
+        is_section: bool = False,
+        earlier: Version | None = None,
     ) -> None:
         self._brief, self._listener, self._is_imported = brief, listener, is_imported
+        self._is_section, self._earlier, self._decisions = is_section, earlier, Decisions.of(earlier)
+        self._kept: dict[str, Defence] = {}
         self._checker = Checker(
             judge=judge,
             length=brief.length,
@@ -113,17 +127,48 @@ class DraftChecker:
             unmarked_cites_all=is_imported,
         )
 
-    def check(self, draft: Draft, ledger: Ledger) -> CheckedDraft:
+    def check(self, draft: Draft, ledger: Ledger, kept: Mapping[str, Defence] | None = None) -> CheckedDraft:
+        """`kept` has the sentences that the writer stands by. Later checks remember them."""
+        self._kept |= kept or {}
         self._listener(Event("check"))
         report = self._checker.check(
-            draft, ledger.sources, ledger.calculations, ledger.addresses, shown=ledger.shown
+            draft,
+            ledger.sources,
+            ledger.calculations,
+            ledger.addresses,
+            shown=ledger.shown,
+            settled=_settled(self._earlier, draft, ledger) if self._earlier else (),
+            kept=self._kept,
         )
         if not self._is_imported:
             report = replace(report, problems=(*report.problems, *self._missing_parts(draft, report)))
-        return CheckedDraft(draft, report, self._brief.length)
+        return CheckedDraft(draft, self._decisions.applied(report, ledger.sources), self._brief.length)
 
     def _missing_parts(self, draft: Draft, report: Report) -> Iterator[Problem]:
-        if not draft.title:
+        if not (draft.title or self._is_section):
             yield Problem("title", message("no_title", self._brief.language))
         if not any(claim.sources or claim.verdict in DOUBTFUL for claim in report.claims):
             yield Problem("uncited", message("no_cited_fact", self._brief.language))
+
+
+def _settled(earlier: Version, draft: Draft, ledger: Ledger) -> Iterator[Claim]:
+    """Its claims whose sources have not changed. Where no judge ran, a verdict is only the rules' own."""
+    article = unnumbered(earlier)
+    changed = {
+        number for number, source in enumerate(earlier.sources, 1) if ledger.sources.get(number) != source
+    }
+    claims = list(filter(None, (article.title_claim, *article.claims)))
+    verdicts = {claim.verdict for claim in claims}
+    was_judged = "supported" in verdicts and "unconfirmed" not in verdicts
+    for claim in claims:
+        sources = _rests_on(claim, article.body)
+        is_final = claim.verdict == "supported" or claim.disputed or was_judged
+        has_new_sources = claim.verdict in DOUBTFUL and _rests_on(claim, draft.body) - sources
+        if is_final and not (sources & changed or has_new_sources):
+            yield claim
+
+
+def _rests_on(claim: Claim, body: str) -> set[int]:
+    """What it cites, or else its paragraph, or else, as for a title, the whole body."""
+    paragraph = (each for each in body.split("\n\n") if claim.text in each)
+    return set(cited(claim.text) or cited(next(paragraph, "")) or cited(body))

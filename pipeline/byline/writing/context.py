@@ -8,6 +8,7 @@ from byline.brief import Brief
 from byline.checks import Check
 from byline.control import RunControl
 from byline.events import Listener
+from byline.job import Version
 from byline.models import Model
 from byline.prompting import Templates
 from byline.research.tools import Toolset
@@ -46,10 +47,17 @@ class RunContext:
     def is_extractive(self) -> bool:
         return self.model.name == EXTRACTIVE
 
-    def checker(self, brief: Brief) -> DraftChecker:
+    def checker(self, brief: Brief, earlier: Version | None = None, is_section: bool = False) -> DraftChecker:
         judge = judge_on(self.judge, self.spending.judge, self.prompts, self.spending.note_failure)
         return DraftChecker(
-            brief, judge, self.own_checks, self.listener, language=brief.language, may_copy=self.is_extractive
+            brief,
+            judge,
+            self.own_checks,
+            self.listener,
+            language=brief.language,
+            may_copy=self.is_extractive,
+            is_section=is_section,
+            earlier=earlier,
         )
 
     def child(self, name: str, limits: Limits, listener: Listener) -> "RunContext":

@@ -19,7 +19,7 @@ def write_version(
     found = research(brief, run, earlier, instruction)
     if not (isinstance(found.answer, Draft) and run.is_checked):
         return to_version(found, None, run, earlier, instruction)
-    checker = run.checker(brief)
+    checker = run.checker(brief, earlier)
     first = checker.check(found.answer, found.session.ledger)
     repaired = repair(first, checker, found.session, run)
     return to_version(found, repaired, run, earlier, instruction)
