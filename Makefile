@@ -1,8 +1,15 @@
 # Each target does its own set-up, in .venv. All that is needed is Python 3.11 or later.
-SYSTEM_PYTHON ?= python3
 VENV ?= .venv
 BUDGET ?= 5
-PYTHON := $(VENV)/bin/python
+ifeq ($(OS),Windows_NT)
+SYSTEM_PYTHON ?= python
+BIN := $(VENV)/Scripts
+PYTHON := $(BIN)/python.exe
+else
+SYSTEM_PYTHON ?= python3
+BIN := $(VENV)/bin
+PYTHON := $(BIN)/python
+endif
 READY := $(VENV)/ready-to-develop
 INSTALL := $(PYTHON) -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
@@ -22,7 +29,7 @@ lint: $(READY)
 	$(PYTHON) -m ruff check .
 	$(PYTHON) -m ruff format --check .
 	$(PYTHON) -m mypy --strict
-	$(VENV)/bin/lint-imports
+	$(BIN)/lint-imports
 
 # These two call real Bedrock, and cost money.
 test-live: $(READY)

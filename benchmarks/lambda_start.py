@@ -1,11 +1,13 @@
 """The built zip under Lambda's own runtime client, with nothing else on its path: start-up and memory.
 
-python benchmarks/lambda_start.py [PYTHON_3_14]
+python benchmarks/lambda_start.py [--once] [PYTHON_3_14]
 
 Run `make lambda-zip` first; this needs x86-64 Linux. Each start is a new process that writes one article,
 with S3, Bedrock and the web stood in for on loopback. It exits 1 if a target is missed.
+With --once it starts the function once and judges no speed, as a test of the zip.
 """
 
+import argparse
 import json
 import logging
 import queue
@@ -34,15 +36,15 @@ class RuntimeApi(Loopback):
 
     def __init__(self, event):
         self._event = event
-        self.heard = queue.Queue()
+        self.received = queue.Queue()
 
     def answer(self, request, body):
         if request.command == "POST":
-            self.heard.put((time.monotonic(), json.loads(body)))
+            self.received.put((time.monotonic(), json.loads(body)))
             respond(request, 202, b"{}", {})
         elif event := self._event:
             self._event = None
-            self.heard.put((time.monotonic(), None))
+            self.received.put((time.monotonic(), None))
             headers = {
                 "Content-Type": "application/json",
                 "Lambda-Runtime-Aws-Request-Id": "1",
@@ -60,17 +62,19 @@ def one_start(python, task, environment, name):
         began = time.monotonic()
         with subprocess.Popen(command, env=environment, cwd=task, stdout=subprocess.DEVNULL) as function:
             try:
-                asked, fault = api.heard.get(timeout=60)
-                done, answer = (asked, fault) if fault else api.heard.get(timeout=120)
+                asked, fault = api.received.get(timeout=60)
+                done, answer = (asked, fault) if fault else api.received.get(timeout=120)
                 if not answer.get("file"):
                     sys.exit(f"No article was written: {answer}")
+                if "pysqlite3" not in Path(f"/proc/{function.pid}/maps").read_text():
+                    sys.exit("The function did not use the SQLite in the zip.")
                 peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{function.pid}/status").read_text())
             finally:
                 function.kill()
     return asked - began, done - asked, int(peak[1]) / 1024
 
 
-def measure(python, folder):
+def measure(python, folder, starts):
     task, client = folder / "task", folder / "client"
     with zipfile.ZipFile(ROOT / "build/byline-lambda.zip") as archive:
         archive.extractall(task)
@@ -92,13 +96,22 @@ def measure(python, folder):
             web.page(f"/{page}", "\n".join(lines), f"Electric ferry {page}")
         environment = bedrock.environment | web.environment
         environment |= {"PYTHONPATH": f"{task}:{client}", "AWS_ENDPOINT_URL": s3, "BYLINE_STORE": "s3://desk"}
-        return [one_start(python, task, environment, f"start {number}") for number in range(STARTS)]
+        return [one_start(python, task, environment, f"start {number}") for number in range(starts)]
 
 
 if __name__ == "__main__":
-    find = [*UV, "python", "find", "--no-project", *(sys.argv[1:] or ["3.14"])]
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--once", action="store_true")
+    parser.add_argument("python", nargs="?", default="3.14")
+    arguments = parser.parse_args()
+    find = [*UV, "python", "find", "--no-project", arguments.python]
     with tempfile.TemporaryDirectory() as scratch:
-        runs = measure(subprocess.check_output(find, text=True).strip(), Path(scratch))
+        runs = measure(
+            subprocess.check_output(find, text=True).strip(), Path(scratch), 1 if arguments.once else STARTS
+        )
+    if arguments.once:
+        print("The handler in the zip wrote an article.")
+        sys.exit()
     starts, articles, peaks = zip(*runs, strict=True)
     start = statistics.median(starts)
     print(f"start-up: {start:.2f} s (median of {STARTS}, worst {max(starts):.2f}, target {MOST_SECONDS})")

@@ -16,7 +16,12 @@ VERSION, PLATFORM = "3.14", "x86_64-manylinux_2_34"
 MB = 2**20
 MOST_MB = 235  # Lambda's limit is 250.
 # LangChain declares SQLAlchemy and numpy, and uses them for nothing that byline does.
-LEFT_OUT = ("bin", ".lock", "sqlalchemy*", "greenlet*", "numpy*", "zstandard/_cffi*")
+# awscrt is for `aws login`, which a function never uses.
+LEFT_OUT = ("bin", ".lock", "sqlalchemy*", "greenlet*", "numpy*", "zstandard/_cffi*", "*awscrt*")
+# Nothing ranks without FTS5. AWS does not say that the runtime's SQLite has it, and older ones did not.
+# Lambda looks for a module in the zip first, so this one takes the place of Python's own.
+SQLITE = "pysqlite3-binary==0.5.4.post2"
+SQLITE_MODULE = "import sys, pysqlite3\nsys.modules[__name__] = pysqlite3\n"
 
 
 def uv(*arguments: str | Path) -> None:
@@ -35,7 +40,8 @@ def install(packages: Path, scratch: Path) -> None:
     pins = ["--constraints", str(ROOT / "constraints.txt")]
     for_lambda = ["--python-version", VERSION, "--python-platform", PLATFORM, "--only-binary", ":all:"]
     wheel = next(scratch.glob("*.whl"))
-    uv("pip", "install", "--python", sys.executable, "--target", packages, *for_lambda, *pins, wheel)
+    uv("pip", "install", "--python", sys.executable, "--target", packages, *for_lambda, *pins, wheel, SQLITE)
+    (packages / "sqlite3.py").write_text(SQLITE_MODULE, "utf-8")
 
 
 def prune(packages: Path) -> None:

@@ -27,6 +27,8 @@ _ERROR_KINDS = {
     "use_case": _WRONG_SETUP,
     "retention": _WRONG_SETUP,
     "model": _WRONG_SETUP,
+    "certificate": _WRONG_SETUP,
+    "quota": _WRONG_SETUP,
     "usage": _WRONG_SETUP,
     "throttled": ErrorKind(is_outside=True, is_transient=True, is_outage=True),
     "outage": ErrorKind(is_outside=True, is_transient=True, is_outage=True),

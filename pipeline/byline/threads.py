@@ -1,21 +1,39 @@
-"""Work done side by side.
+"""Work done in parallel.
 
 The threads are daemons, unlike a ThreadPoolExecutor's, so a stalled page never holds up Ctrl-C.
 """
 
 import contextvars
+import math
 import threading
+import time
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from functools import partial
 from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 
+_LONGEST_WAIT = 0.2  # Seconds.
+
+
+class _Interruptible(Future[R]):
+    def result(self, timeout: float | None = None) -> R:
+        wait_for(self, math.inf if timeout is None else timeout)
+        return super().result(0)
+
+
+def wait_for(future: Future[R], seconds: float = math.inf) -> bool:
+    """Whether it finished in time. On Windows, Ctrl-C takes effect only between one wait and the next."""
+    deadline = time.monotonic() + seconds
+    while not future.done() and (left := deadline - time.monotonic()) > 0:
+        wait([future], min(left, _LONGEST_WAIT))
+    return future.done()
+
 
 def spawn(work: Callable[[], R]) -> Future[R]:
-    future: Future[R] = Future()
+    future: Future[R] = _Interruptible()
 
     def run() -> None:
         try:
@@ -33,7 +51,8 @@ def parallel_map(work: Callable[[T], R], items: Iterable[T], at_once: int = 8) -
     slots = threading.Semaphore(at_once)
     futures = []
     for item in items:
-        slots.acquire()
+        while not slots.acquire(timeout=_LONGEST_WAIT):
+            pass
         futures.append(spawn(partial(work, item)))
         futures[-1].add_done_callback(lambda _: slots.release())
     return [future.result() for future in futures]

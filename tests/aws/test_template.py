@@ -2,6 +2,7 @@ import json
 import re
 import runpy
 import zipfile
+from pathlib import Path
 
 import pytest
 import yaml
@@ -61,8 +62,40 @@ def test_the_alarm_watches_a_metric_that_the_function_emits(stack, logged, monke
     assert directive["Dimensions"] == [[dimension["Name"]]] and line[dimension["Name"]] == dimension["Value"]
 
 
+def through_sam(text):
+    """The parameters as CloudFormation gets them. The SAM CLI drops a backslash before a quote or a space."""
+    source, target = Path("parameters.yaml"), Path("build/parameters.yaml")
+    source.write_text(text, "utf-8-sig")
+    runpy.run_path(ROOT / "infra/sam_parameters.py")["convert"](source, target)
+    parameters = yaml.safe_load(target.read_text("ascii"))
+    return {name: re.sub(r"""\\([ "'])""", r"\1", str(value)) for name, value in parameters.items()}
+
+
+@pytest.mark.parametrize("topic", ['The "Petrel" ferry', "日銀の「利上げ」🚢", "C:\\ and it's \\"])
+def test_a_scheduled_topic_reaches_the_stack_unchanged(topic):
+    briefs = [{"topic": topic}]
+    for typed in (briefs, json.dumps(briefs, ensure_ascii=False)):
+        assert (
+            json.loads(through_sam(yaml.safe_dump({"Briefs": typed}, allow_unicode=True))["Briefs"]) == briefs
+        )
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("Briefs: [{topic: ferry, since: soon}]", "Brief 1"),
+        ("Briefs: {topic: ferry}", "must be a list"),
+        (f"Briefs: [{{topic: {'船' * 700}}}]", "over the limit"),
+    ],
+    ids=["option", "shape", "size"],
+)
+def test_a_wrong_schedule_is_refused_before_it_is_deployed(text, said):
+    with pytest.raises(SystemExit, match=said):
+        through_sam(text)
+
+
 def test_the_sample_parameters_make_a_run_that_opens(deploy):
-    stack = deploy(**yaml.safe_load((ROOT / "infra/parameters.yaml").read_text("utf-8")))
+    stack = deploy(**through_sam((ROOT / "infra/parameters.yaml").read_text("utf-8")))
     opened = invoke({"step": "open", "request": stack.scheduled("2026-12-24T21:00:00Z"), "execution": "a"})
     assert (opened["rows"], opened["run"]["today"]) == (1, "2026-12-25")
     assert len(json.dumps(stack.template["Function"]["Environment"])) < 4096

@@ -283,3 +283,38 @@ def test_six_pages_of_a_host_go_out_together_and_the_rest_wait():
         start = time.monotonic()
         parallel_map(Fetcher([server.url], pace_allowed=True).get, [f"{server.url}/{n}" for n in range(8)])
     assert arrivals[7] - start >= 0.5
+
+
+def test_a_cookie_that_a_redirect_sets_is_sent_on_that_way_only(get):
+    def gate(request):
+        if request.path == "/consent":
+            respond(request, 302, b"", {"Location": "/story", "Set-Cookie": "seen=1; Path=/"})
+        elif request.path == "/story" and request.headers["Cookie"] != "seen=1":
+            respond(request, 302, b"", {"Location": "/consent"})
+        else:
+            send_page(request)
+
+    with Scripted(gate) as server:
+        assert get(f"{server.url}/story") == get(f"{server.url}/story")
+        get(f"{server.url}/other")
+    sent = [(path, headers["Cookie"]) for path, headers, _ in server.requests]
+    assert sent == [("/story", None), ("/consent", None), ("/story", "seen=1"), ("/other", None)]
+
+
+@pytest.mark.parametrize(
+    ("path", "make", "headers"),
+    [
+        ("/get?id=1", pdf, {"Content-Type": "application/force-download"}),
+        ("/report.pdf", pdf, {"Content-Type": "application/x-whatever"}),
+        (
+            "/get",
+            lambda lines: word(*lines),
+            {
+                "Content-Type": "application/x-download",
+                "Content-Disposition": 'attachment; filename="a.docx"',
+            },
+        ),
+    ],
+)
+def test_a_document_served_as_a_download_is_read(web, get, path, make, headers):
+    assert ENGLISH[0][:30] in get(web.serve(path, make(ENGLISH), headers=headers)).text

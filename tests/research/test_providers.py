@@ -255,3 +255,18 @@ def test_ddgs_with_no_network_does_not_wait(engines, waits):
     error = failure_of(open_provider("ddgs"))
     assert error.down and "Check the network" in str(error)
     assert waits == []
+
+
+@pytest.mark.parametrize("path", ["Annual%20Report.pdf", "wiki/C%23", "find?q=a%26b", "100%25"])
+def test_ddgs_gives_an_address_as_the_engine_spelled_it(engines, path):
+    engines.pages = lambda: {DUCKDUCKGO: RESULT_PAGES[DUCKDUCKGO].replace("/ferry", f"/{path}")}
+    assert [hit.url for hit in open_provider("ddgs").search(FERRY)] == [f"https://news.test/{path}"]
+
+
+@pytest.mark.parametrize(("day", "periods"), [(11, ["d", "w"]), (5, ["w", "m"])])
+def test_a_span_asks_for_its_own_period_and_for_a_longer_only_if_that_is_empty(engines, waits, day, periods):
+    query = Query("ferry", "en", since=date(2026, 1, day), today=date(2026, 1, 12))
+    assert open_provider("ddgs").search(query) == [HIT]
+    assert [fields["df"] for fields in engines.fields] == periods[:1]
+    engines.pages = lambda: RESULT_PAGES if (engines.fields[-1] or {}).get("df") == periods[1] else {}
+    assert open_provider("ddgs").search(query) == [HIT] and not waits

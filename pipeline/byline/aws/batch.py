@@ -182,6 +182,11 @@ def _described(outcome: JobResult, store: Store) -> str:
     if outcome.file:
         # A signed link would expire with the function's credentials, within hours.
         bucket, _, key = f"{store.location}/{outcome.file}".removeprefix("s3://").partition("/")
-        query = urlencode({"region": os.environ.get("AWS_DEFAULT_REGION", ""), "prefix": key})
+        query = urlencode(
+            {
+                "region": os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION", ""),
+                "prefix": key,
+            }
+        )
         lines.append(f"https://console.aws.amazon.com/s3/object/{bucket}?{query}")
     return "\n".join(lines)

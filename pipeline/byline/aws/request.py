@@ -1,6 +1,7 @@
 """An execution's input: a schedule's briefs, or the place of those that a batch has uploaded."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import Any
@@ -48,8 +49,11 @@ def read_request(fields: object, execution: str, store: Store, timezone: str, no
     if not sent:
         raise UsageError(f"The run has no briefs. Give, say, {_EXAMPLE}.")
     today = run.today or today_in(timezone, now)
-    briefs = [_checked(number, each, today) for number, each in enumerate(sent, 1)]
-    return Request(run, briefs, given.concurrency, given.budget)
+    return Request(run, checked_briefs(sent, today), given.concurrency, given.budget)
+
+
+def checked_briefs(sent: Iterable[object], today: date) -> list[BriefMessage]:
+    return [_checked(number, each, today) for number, each in enumerate(sent, 1)]
 
 
 def run_of(execution: str) -> str:

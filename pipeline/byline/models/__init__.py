@@ -1,8 +1,7 @@
 """Language models: one way to ask, whoever serves them."""
 
-from byline.models.limiter import Limiter
 from byline.models.meter import Meter
-from byline.models.model import Caller, Model
+from byline.models.model import Caller, Limiter, Model
 from byline.models.opening import judge_for, open_model
 from byline.models.reply import Reply
 

@@ -1,8 +1,10 @@
 """One model at one provider, and one try at a call."""
 
+import re
+import threading
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from langchain_core.callbacks import Callbacks
@@ -12,6 +14,8 @@ from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, Huma
 from byline.job import Turn
 from byline.models.prices import Price
 from byline.models.reply import Reply, category_of, stop_of, tokens_of
+
+_STOPS_REJECTED = re.compile(r"support the stopSequences|unsupported parameter: .?stop\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -26,20 +30,45 @@ class Request:
     cache: bool = True
 
 
+def plain_messages(turns: Sequence[Turn]) -> list[BaseMessage]:
+    return [(HumanMessage if turn.role == "user" else AIMessage)(turn.text) for turn in turns]
+
+
 @dataclass(frozen=True)
 class Endpoint:
-    """`options` gives the keywords of a call that are particular to the provider."""
+    """`options` gives the keywords of a call, and `messages` its turns, in the provider's own terms."""
 
     name: str
     chat: BaseChatModel
     price: Price
     options: Callable[[Request], dict[str, Any]] = lambda request: {}
+    messages: Callable[[Sequence[Turn]], list[BaseMessage]] = plain_messages
+    _rejects_stops: threading.Event = field(default_factory=threading.Event)
 
-    def call(self, request: Request, hear: Callable[[str], None]) -> Reply:
-        messages: list[BaseMessage] = [SystemMessage(request.system)]
-        messages += [
-            (HumanMessage if turn.role == "user" else AIMessage)(turn.text) for turn in request.turns
-        ]
+    def call(self, request: Request, on_text: Callable[[str], None]) -> Reply:
+        """Many models reject stop sequences, and no list says which. Their replies are cut here instead."""
+        if not (request.stops and self._rejects_stops.is_set()):
+            try:
+                return self._stream(request, on_text)
+            except Exception as error:
+                if not (request.stops and _STOPS_REJECTED.search(str(error))):
+                    raise
+                self._rejects_stops.set()
+        stop, text = re.compile("|".join(map(re.escape, request.stops))), ""
+
+        def until_stop(piece: str) -> None:
+            nonlocal text
+            shown, text = len(text), text + piece
+            on_text(stop.split(text, 1)[0][shown:])
+
+        # The stream is read to its end all the same, because the count of tokens comes last.
+        reply = self._stream(replace(request, stops=()), until_stop)
+        if (found := stop.search(reply.text)) and reply.stop in ("end", "cut"):
+            return replace(reply, text=reply.text[: found.start()], stop="stop_sequence")
+        return reply
+
+    def _stream(self, request: Request, on_text: Callable[[str], None]) -> Reply:
+        messages = [SystemMessage(request.system), *self.messages(request.turns)]
         started = time.monotonic()
         chunks = []
         stops = list(request.stops) or None
@@ -47,7 +76,7 @@ class Endpoint:
             messages, {"callbacks": request.callbacks}, stop=stops, **self.options(request)
         ):
             chunks.append(chunk)
-            hear(str(chunk.text))
+            on_text(str(chunk.text))
         # A model that cannot stream gives one whole message.
         whole = chunks[0] if len(chunks) == 1 else AIMessageChunk(content="") + chunks
         tokens, about = tokens_of(whole), whole.response_metadata

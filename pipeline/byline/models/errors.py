@@ -1,4 +1,4 @@
-"""Why a model call failed, and what cures it."""
+"""Why a model call failed, and what to do about it."""
 
 import re
 
@@ -6,15 +6,17 @@ from byline.errors import JobError
 from byline.models.reply import Reply
 
 NO_CREDENTIALS = (
-    "No AWS credentials were found. Run `aws configure` or `aws sso login`, or set AWS_BEARER_TOKEN_BEDROCK. "
-    "To try byline with no key, add `--model extractive`."
+    "No AWS credentials were found. Run `aws login`, `aws configure` or `aws sso login`, or set "
+    "AWS_BEARER_TOKEN_BEDROCK. To try byline with no key, add `--model extractive`."
 )
 
 # The first pattern to match "class names, HTTP status, error code: message" gives the kind.
 _KINDS = {
+    "quota": r"^[^:]*(?:throttling| 429 ).*(?:per day|daily)",
+    "certificate": r"certificate.verify.failed|ssl validation failed.*(?:certificate|no such file)",
     "throttled": r"^[^:]*(?:throttling|toomanyrequests| 429 )(?!.*insufficient_quota)",
     "region": r"^[^:]*(?:noregion|invalidregion)",
-    "credentials": r"^[^:]*(?:credential|token|unrecognizedclient|signature|profilenotfound|sso| 401 )"
+    "credentials": r"^[^:]*(?:credential|token|unrecognizedclient|signature|profilenotfound|sso|login| 401 )"
     r"|security token|api key",
     "use_case": r"^[^:]* 40\d .*use.case",
     "retention": r"^[^:]* 40\d .*retention",
@@ -26,12 +28,16 @@ _KINDS = {
     "outage": r"^[^:]*(?:connect|timeout|protocol|checksum|eventstream|incompleteread|httpclient|transport"
     r"|sslerror|apierror| 5\d\d | 408 | 424 )|no generation chunks",
 }
-_CURES = {
-    "throttled": "{model} is still throttled after waiting. Lower --concurrency, name a --fallback-model, "
+_REMEDIES = {
+    "quota": "The account's daily quota for {model} is used up, or is zero as in many new accounts. "
+    "Ask for more in Service Quotas, or use another Region or --model",
+    "certificate": "The certificate of {model}'s server is not trusted. If a proxy inspects your traffic, "
+    "set AWS_CA_BUNDLE to your organisation's certificates (for another provider, SSL_CERT_FILE)",
+    "throttled": "{model} is throttled. Lower --concurrency, name a --fallback-model, "
     "or ask for a higher quota",
-    "region": "No usable AWS Region is set. Set AWS_DEFAULT_REGION, such as us-east-1 or ap-northeast-1",
-    "credentials": "The credentials for {model} are missing, wrong or expired. Renew them (on AWS: `aws "
-    "configure` or `aws sso login`), or try byline with no key by `--model extractive`",
+    "region": "No usable AWS Region is set. Set AWS_REGION or AWS_DEFAULT_REGION, such as us-east-1",
+    "credentials": "The credentials for {model} are missing, wrong or expired. Renew them (on AWS: "
+    "`aws login`, `aws configure` or `aws sso login`), or try byline with no key by `--model extractive`",
     "use_case": "{model} needs Anthropic's use-case form. Submit it once in the Bedrock console, or choose a "
     "newer model with --model",
     "retention": "{model} runs only where the account lets AWS retain prompts. Choose another with --model, "
@@ -40,8 +46,9 @@ _CURES = {
     "with a longer context",
     "model": "The model {model} is mistyped, retired or not offered here. Choose another with --model; on "
     "Bedrock, give an inference profile such as global.anthropic.claude-sonnet-5-5",
-    "access": "Access to {model} was denied. On AWS, allow bedrock:InvokeModelWithResponseStream on it "
-    "(docs/bedrock.md has the policy) and the Marketplace subscription; elsewhere, see to the key's account",
+    "access": "Access to {model} was denied. On AWS, allow the action and resource that the reason "
+    "names. A call needs bedrock:InvokeModelWithResponseStream and a Marketplace subscription "
+    "(docs/bedrock.md). Elsewhere, check the key's account",
     "request": "{model} rejected the request. Check --model and --effort against the reason",
     "outage": "{model} could not be reached, or kept failing. Check the network and the Region, try again "
     "later, or name a --fallback-model",
@@ -55,21 +62,29 @@ def explained(error: Exception, model: str) -> JobError:
     details = response if isinstance(response, dict) else {}
     status = getattr(error, "status_code", None) or details.get("ResponseMetadata", {}).get("HTTPStatusCode")
     code = details.get("Error", {}).get("Code", "")
-    said = " ".join(str(details.get("Error", {}).get("Message") or error).split())[:400]
+    # Some clients say only "Connection error", and keep the reason in the exception's cause.
+    cause = error.__cause__ if error.__cause__ and str(error.__cause__) not in str(error) else ""
+    said = " ".join(str(details.get("Error", {}).get("Message") or f"{error} {cause}").split())[:600]
     classes = " ".join(kind.__name__ for kind in type(error).__mro__)
     signs = f"{classes} {status} {code} : {said}".lower()
     kind = next((kind for kind, pattern in _KINDS.items() if re.search(pattern, signs)), "provider")
-    return JobError(f"{_CURES[kind].format(model=model)}. ({code or type(error).__name__}: {said})", kind)
+    return JobError(f"{_REMEDIES[kind].format(model=model)}. ({code or type(error).__name__}: {said})", kind)
 
 
 def refuse_if_stopped(reply: Reply) -> None:
-    """These arrive as a success with little or no text. Asking again would only buy them again."""
+    """These arrive as a success with little or no text. Asking again would only pay for them again."""
     if reply.stop == "refusal":
         is_prompt = reply.category == "reasoning_extraction"
-        cure = "Ask for no reasoning in the topic or prompts" if is_prompt else "Reword it or change --model"
+        remedy = (
+            "Ask for no reasoning in the topic or prompts" if is_prompt else "Reword it or change --model"
+        )
         category = f" ({reply.category})" if reply.category else ""
-        raise JobError(f"{reply.model} refused the request{category}. {cure}.", "refusal")
+        raise JobError(f"{reply.model} refused the request{category}. {remedy}.", "refusal")
     if reply.stop == "guardrail":
-        raise JobError("The Bedrock guardrail blocked the request or the reply. Reword it.", "guardrail")
+        said = " ".join(reply.text.split())[-200:]
+        remedy = "Reword the topic or instruction, or change the guardrail's filters"
+        raise JobError(
+            f"The Bedrock guardrail blocked the request or the reply. {remedy}. ({said})", "guardrail"
+        )
     if reply.stop == "overflow":
-        raise JobError(_CURES["overflow"].format(model=reply.model) + ".", "overflow")
+        raise JobError(_REMEDIES["overflow"].format(model=reply.model) + ".", "overflow")

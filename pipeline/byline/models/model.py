@@ -1,10 +1,11 @@
-"""The one retry loop: around the whole call, since a stream can break at any point."""
+"""The one retry loop, around the whole call since a stream can break at any point, and its limiter."""
 
+import math
 import random
 import threading
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import wait
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from langchain_core.callbacks import Callbacks
@@ -15,12 +16,47 @@ from byline.events import Event, Listener, ignore
 from byline.job import Turn
 from byline.models.endpoint import Endpoint, Request
 from byline.models.errors import explained
-from byline.models.limiter import Limiter
 from byline.models.reply import Reply
-from byline.threads import spawn
+from byline.threads import spawn, wait_for
 
+_ROUNDS_BEFORE_PROBING = 3
 # Seconds between tries, each shortened by up to half at random. Throttling outlasts a per-minute quota.
-_PAUSES = {"throttled": (0.5, 1, 2, 4, 8, 16, 30, 30, 30, 30), "outage": (0.25, 0.5, 1, 2, 4, 8, 16)}
+# A fallback model takes over after any of these.
+_PAUSES = {
+    "throttled": (0.5, 1, 2, 4, 8, 16, 30, 30, 30, 30),
+    "outage": (0.25, 0.5, 1, 2, 4, 8, 16),
+    "quota": (),
+}
+
+
+class Limiter:
+    """Allows any number of calls at once until one is throttled, then as many as ran, and slowly more."""
+
+    def __init__(self) -> None:
+        self._limit = math.inf
+        self._running = 0
+        self._changed = threading.Condition()
+
+    @contextmanager
+    def slot(self) -> Iterator[None]:
+        with self._changed:
+            self._changed.wait_for(lambda: self._running + 1 <= self._limit)
+            self._running += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._running -= 1
+                self._changed.notify_all()
+
+    def succeeded(self) -> None:
+        with self._changed:
+            self._limit += 1 / (_ROUNDS_BEFORE_PROBING * self._limit)
+
+    def throttled(self) -> None:
+        """To be called from within the slot."""
+        with self._changed:
+            self._limit = max(1, min(self._limit, self._running - 1))
 
 
 @dataclass
@@ -32,6 +68,7 @@ class Caller:
     spent: Callable[[Usage], None] = lambda usage: None
     waited: float = 0
     given_up_on: set[str] = field(default_factory=set)
+    may_retry: bool = True
 
 
 class Model:
@@ -62,7 +99,7 @@ class Model:
         # A run stays with its fallback, whose cache now holds the conversation.
         for endpoint in (each for each in preferred if each.name not in caller.given_up_on):
             try:
-                return self._persist(endpoint, request, caller)
+                return self._ask_with_retries(endpoint, request, caller)
             except JobError as error:
                 if error.kind not in _PAUSES:
                     raise
@@ -70,16 +107,16 @@ class Model:
                 caller.listener(
                     Event("warning", f"{endpoint.name}: {error.kind}. Going on with {last.name}.")
                 )
-        return self._persist(last, request, caller)
+        return self._ask_with_retries(last, request, caller)
 
-    def _persist(self, endpoint: Endpoint, request: Request, caller: Caller) -> Reply:
+    def _ask_with_retries(self, endpoint: Endpoint, request: Request, caller: Caller) -> Reply:
         pauses = {kind: iter(seconds) for kind, seconds in _PAUSES.items()}
         while True:
             try:
                 return self._try(endpoint, request, caller)
             except JobError as error:
                 pause = next(pauses.get(error.kind, iter(())), None)
-                if pause is None:
+                if pause is None or not caller.may_retry:
                     raise
                 pause = min(pause * random.uniform(0.5, 1), max(caller.time_left(), 0))
                 caller.listener(Event("wait", f"{endpoint.name}: {error.kind}; again in {pause:.1f} s"))
@@ -108,7 +145,7 @@ def _in_time(endpoint: Endpoint, request: Request, caller: Caller) -> Reply:
     """On a thread of its own, because a stream that trickles trips no socket's timeout."""
     abandoned = threading.Event()
 
-    def hear(text: str) -> None:
+    def on_text(text: str) -> None:
         if abandoned.is_set():
             raise Halt
         if text:
@@ -116,9 +153,9 @@ def _in_time(endpoint: Endpoint, request: Request, caller: Caller) -> Reply:
 
     if (seconds := caller.time_left()) > 0:
         caller.listener(Event("ask", endpoint.name))
-        call = spawn(lambda: endpoint.call(request, hear))
+        call = spawn(lambda: endpoint.call(request, on_text))
         try:
-            if wait([call], seconds).done:
+            if wait_for(call, seconds):
                 return call.result()
         finally:
             abandoned.set()

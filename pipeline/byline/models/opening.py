@@ -10,8 +10,7 @@ from langchain_core.language_models import BaseChatModel
 from byline.errors import BylineError, JobError, UsageError
 from byline.models.endpoint import Endpoint
 from byline.models.errors import explained
-from byline.models.limiter import Limiter
-from byline.models.model import Model
+from byline.models.model import Limiter, Model
 from byline.models.prices import price_of
 from byline.settings import name_of
 
@@ -29,7 +28,7 @@ def open_model(
     guardrail: str = "",
     limiter: Limiter | None = None,
 ) -> Model:
-    timeout_seconds = min(max(timeout / 3, 5), 300)
+    silence_timeout = min(max(timeout / 3, 5), 300)
 
     def endpoint(model: str | BaseChatModel) -> Endpoint:
         name = name_of(model)
@@ -42,10 +41,10 @@ def open_model(
             )
         try:
             if other:
-                return _other(name, other[1], other[2], timeout_seconds, prices)
+                return _other(name, other[1], other[2], silence_timeout, prices)
             from byline.models.bedrock import bedrock
 
-            return bedrock(name, effort, timeout_seconds, prices, guardrail)
+            return bedrock(name, effort, silence_timeout, prices, guardrail)
         except BylineError:
             raise
         except Exception as error:
@@ -60,20 +59,20 @@ def judge_for(model: str | BaseChatModel) -> str | BaseChatModel:
     return f"{prefix[0]}claude-haiku-5-5" if prefix else model
 
 
-def _other(name: str, provider: str, model: str, timeout_seconds: float, prices: Sequence[str]) -> Endpoint:
+def _other(name: str, provider: str, model: str, silence_timeout: float, prices: Sequence[str]) -> Endpoint:
     from langchain.chat_models import init_chat_model
 
     keywords: dict[str, Any] = {}
     if provider in ("openai", "azure_openai", "anthropic"):
-        keywords = {"max_retries": 0, "timeout": timeout_seconds, "stream_usage": True}
+        keywords = {"max_retries": 0, "timeout": silence_timeout, "stream_usage": True}
     if provider == "openai" and not os.environ.get("OPENAI_API_KEY"):
         message = f"{name} needs a key. Set OPENAI_API_KEY; for a local server any value will do."
         raise JobError(message, "credentials")
     try:
         chat = init_chat_model(model, model_provider=provider, **keywords)
     except ImportError as error:
-        cure = 'Run `pip install ".[openai]"` in the checkout.' if provider == "openai" else str(error)
-        raise UsageError(f"The provider of {name} is not installed. {cure}") from error
+        remedy = 'Run `pip install ".[openai]"` in the checkout.' if provider == "openai" else str(error)
+        raise UsageError(f"The provider of {name} is not installed. {remedy}") from error
     except ValueError as error:
         raise UsageError(f"Cannot open the model {name}: {error}") from error
     takes_max_tokens = "max_tokens" in type(chat).model_fields

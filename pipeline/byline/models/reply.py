@@ -45,6 +45,7 @@ def stop_of(metadata: dict[str, Any]) -> Stop:
 
 def category_of(metadata: dict[str, Any]) -> str:
     fields = metadata.get("additionalModelResponseFields") or metadata
+    fields = fields.get("delta") or fields
     return str((fields.get("stop_details") or {}).get("category") or "")
 
 

@@ -4,9 +4,10 @@ import json
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler
+from itertools import chain
 from urllib.parse import unquote
 
 from byline.testing.converse import STATUSES, Cache, frame, objection_to
@@ -15,6 +16,7 @@ from byline.testing.loopback import Loopback, respond
 from byline.testing.script import Act, Asked, Break, Cue, Refuse, Say
 
 _DELTA = 23  # Characters at a time: enough to split most tags.
+_THOUGHT_SECONDS = 0.05
 _RAN_OUT = Refuse("ValidationException", "The script has no reply left.")
 
 
@@ -78,8 +80,8 @@ class Bedrock(Loopback):
         if isinstance(act, Refuse):
             return _refuse(request, act)
         if isinstance(act, Break):
-            return _break(request, act)
-        return _stream(request, b"".join(self._frames(asked, act)))
+            return _break(request, asked, act)
+        return _stream(request, chain(_opening(asked, act.thinking), [b"".join(self._frames(asked, act))]))
 
     def _admit(self, asked: Asked) -> Cue | None:
         with self._lock:
@@ -98,18 +100,30 @@ class Bedrock(Loopback):
             say = replace(say, text=say.text[: min(stops)], stop_reason="stop_sequence")
         yield from _text_frames(say.text)
         yield frame("contentBlockStop", {"contentBlockIndex": 1})
-        details = {"additionalModelResponseFields": {"stop_details": {"category": say.category}}}
-        yield frame("messageStop", {"stopReason": say.stop_reason, **(details if say.category else {})})
+        ending: dict[str, object] = {"stopReason": say.stop_reason}
+        if say.category and "/delta/stop_details" in asked.body.get("additionalModelResponseFieldPaths", ()):
+            ending["additionalModelResponseFields"] = {"delta": {"stop_details": {"category": say.category}}}
+        yield frame("messageStop", ending)
         with self._lock:
             usage = self._cache.usage(asked, say.text)
         yield frame("metadata", {"usage": usage, "metrics": {"latencyMs": round(self.latency * 1000)}})
 
 
+def _opening(asked: Asked, thinking: float = 0) -> Iterator[bytes]:
+    def reasoning(**content: str) -> bytes:
+        return frame("contentBlockDelta", {"contentBlockIndex": 0, "delta": {"reasoningContent": content}})
+
+    display = asked.body.get("additionalModelRequestFields", {}).get("thinking", {}).get("display")
+    summary = "Weighing the sources. " if display == "summarized" else ""
+    yield frame("messageStart", {"role": "assistant"}) + reasoning(text=summary)
+    for _ in range(round(thinking / _THOUGHT_SECONDS)):
+        time.sleep(_THOUGHT_SECONDS)
+        if summary:
+            yield reasoning(text=summary)
+    yield reasoning(signature="c2lnbmVk") + frame("contentBlockStop", {"contentBlockIndex": 0})
+
+
 def _text_frames(text: str) -> Iterator[bytes]:
-    yield frame("messageStart", {"role": "assistant"})
-    for reasoning in ({"text": ""}, {"signature": "c2lnbmVk"}):
-        yield frame("contentBlockDelta", {"contentBlockIndex": 0, "delta": {"reasoningContent": reasoning}})
-    yield frame("contentBlockStop", {"contentBlockIndex": 0})
     for at in range(0, len(text), _DELTA):
         yield frame("contentBlockDelta", {"contentBlockIndex": 1, "delta": {"text": text[at : at + _DELTA]}})
 
@@ -119,21 +133,22 @@ def _refuse(request: BaseHTTPRequestHandler, refusal: Refuse) -> None:
     respond(request, STATUSES[refusal.code], json.dumps({"message": refusal.message}).encode(), headers)
 
 
-def _stream(request: BaseHTTPRequestHandler, frames: bytes, is_whole: bool = True) -> None:
+def _stream(request: BaseHTTPRequestHandler, chunks: Iterable[bytes], is_whole: bool = True) -> None:
     request.send_response(200)
     request.send_header("Content-Type", "application/vnd.amazon.eventstream")
     request.send_header("Transfer-Encoding", "chunked")
     request.end_headers()
-    request.wfile.write(b"%x\r\n%b\r\n%b" % (len(frames), frames, b"0\r\n\r\n" if is_whole else b""))
+    for chunk in chain(chunks, [b""] if is_whole else []):
+        request.wfile.write(b"%x\r\n%b\r\n" % (len(chunk), chunk))
 
 
-def _break(request: BaseHTTPRequestHandler, fault: Break) -> None:
-    frames = b"".join(_text_frames(fault.text))
+def _break(request: BaseHTTPRequestHandler, asked: Asked, fault: Break) -> None:
+    frames = b"".join([*_opening(asked), *_text_frames(fault.text)])
     if fault.how.endswith("Exception"):
         frames += frame(fault.how, {"message": "The stream could not go on."})
     elif fault.how == "corrupt":
         frames = frames[:-1] + bytes([frames[-1] ^ 1])
-    _stream(request, frames, is_whole=fault.how not in ("cut", "stall"))
+    _stream(request, [frames], is_whole=fault.how not in ("cut", "stall"))
     if fault.how == "stall":
         request.rfile.read(1)
     request.close_connection = fault.how in ("cut", "stall")

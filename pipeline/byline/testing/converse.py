@@ -2,11 +2,12 @@
 
 import hashlib
 import json
+import re
 import struct
 import zlib
 from typing import Any
 
-from byline.testing.script import Asked
+from byline.testing.script import Asked, text_of
 from byline.text.scripts import count_tokens
 
 STATUSES = {
@@ -23,18 +24,33 @@ STATUSES = {
     "ServiceUnavailableException": 503,
 }
 _SMALLEST_CACHED = 512
+_WITHOUT_STOPS = re.compile(r"gpt-oss|qwen|\.glm|kimi")
+_BEFORE_ADAPTIVE_THINKING = re.compile(r"claude-(?:3|[a-z]+-4-(?:[0-5]|\d{8})\b)")
+_MOST_TOKENS = {"nova-pro": 10_000, "llama4": 8192, "claude-opus-4-1": 32_000, "-4-5-": 64_000}
 
 
 def objection_to(asked: Asked) -> str | None:
-    """Why a current Claude would answer the request with a 400."""
+    """Why Bedrock would answer the request with a 400."""
     messages, blocks = asked.body["messages"], _blocks(asked)
     roles = [message["role"] for message in messages]
     settings = asked.body.get("inferenceConfig", {}) | asked.body.get("additionalModelRequestFields", {})
+    most_tokens = next((most for name, most in _MOST_TOKENS.items() if name in asked.model), 128_000)
+    is_older = _BEFORE_ADAPTIVE_THINKING.search(asked.model)
     objections = {
+        "This model doesn't support the stopSequences field. Remove stopSequences and try again.": asked.stops
+        and _WITHOUT_STOPS.search(asked.model),
+        f"The maximum tokens you requested exceeds the model limit of {most_tokens}.": settings.get(
+            "maxTokens", 0
+        )
+        > most_tokens,
+        "This model supports neither adaptive thinking nor effort.": is_older
+        and {"thinking", "output_config"} & set(settings),
         "The conversation must end with a user message.": roles[-1:] != ["user"],
         "Roles must alternate, from user.": set(roles[::2]) != {"user"} or "user" in roles[1::2],
         "Sampling parameters are not supported.": {"temperature", "topP", "top_p", "top_k"} & set(settings),
-        "Content must not be blank.": not all(block.get("text", "-").strip() for block in blocks)
+        "Content must not be blank.": not all(
+            "cachePoint" in block or text_of(block).strip() for block in blocks
+        )
         or not all(message["content"] for message in messages),
         "A stop sequence must hold more than white space.": not all(stop.strip() for stop in asked.stops),
         "At most 4 cache points are allowed.": sum("cachePoint" in block for block in blocks) > 4,
@@ -54,7 +70,7 @@ class Cache:
         for block in _blocks(asked):
             if "cachePoint" not in block:
                 prefix.update(json.dumps(block).encode())
-                tokens += count_tokens(block.get("text", ""))
+                tokens += count_tokens(text_of(block))
                 found = tokens if prefix.digest() in self._kept else found
             elif tokens >= _SMALLEST_CACHED:
                 self._kept.add(prefix.digest())

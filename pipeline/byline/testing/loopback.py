@@ -78,7 +78,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         self.server.owner.answer(self, self.rfile.read(int(self.headers.get("Content-Length", 0))))
 
-    do_POST = do_PUT = do_DELETE = do_GET
+    do_CONNECT = do_POST = do_PUT = do_DELETE = do_GET
 
     def log_message(self, format: str, *args: Any) -> None:
         pass

@@ -25,18 +25,29 @@ class Asked:
         return self.turns[-1]
 
     @property
+    def guarded(self) -> str:
+        """What a guardrail judges: the marked blocks or, where there is none, every message."""
+        blocks = [block for message in self.body["messages"] for block in message["content"]]
+        marked = [block for block in blocks if "guardContent" in block]
+        return _text(marked or blocks) if "guardrailConfig" in self.body else ""
+
+    @property
     def stops(self) -> list[str]:
         return list(self.body.get("inferenceConfig", {}).get("stopSequences", []))
 
 
 @dataclass(frozen=True)
 class Say:
-    """A reply, after an empty block of reasoning. `category` is that of a refusal."""
+    """A reply. `category` is that of a refusal.
+
+    For `thinking` seconds before the text, the stream is silent unless the request asks for a summary.
+    """
 
     text: str = ""
     stop_reason: str = "end_turn"
     delay: float = 0
     category: str = ""
+    thinking: float = 0
 
 
 @dataclass(frozen=True)
@@ -59,5 +70,9 @@ Act = str | Say | Refuse | Break
 Cue = Act | Callable[[Asked], Act]
 
 
+def text_of(block: dict[str, Any]) -> str:
+    return str(block.get("guardContent", {}).get("text", block).get("text", ""))
+
+
 def _text(blocks: list[dict[str, Any]]) -> str:
-    return "".join(block.get("text", "") for block in blocks)
+    return "".join(map(text_of, blocks))

@@ -1,11 +1,13 @@
 """Pages from the web: once each, politely, and within limits."""
 
 import math
+import re
 import threading
 import time
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from email.message import Message
 from functools import lru_cache, partial
 from pathlib import PurePosixPath
 from typing import TypeVar
@@ -13,6 +15,7 @@ from urllib.parse import urljoin, urlsplit
 
 import requests
 from protego import Protego
+from requests.cookies import RequestsCookieJar, get_cookie_header
 
 from byline.readers import ENDINGS, Document, Unreadable, extract
 from byline.source import Source, site_of
@@ -31,6 +34,8 @@ MOST_REDIRECTS = 5
 _MOST_ROBOTS_BYTES = 500 * 1024  # RFC 9309 asks that this much be read.
 _LARGE_BYTES = 2 * 2**20
 _TRY_AGAIN_AFTER = 120  # Seconds.
+# Types that only ask a browser to save the file. Its name or its first bytes then say what it is.
+_SAYS_NOTHING = re.compile(r"^$|octet.?stream|download|binary|unknown|save|acrobat|pdf")
 _KINDS = {
     "text/html": "html",
     "application/xhtml+xml": "html",
@@ -40,6 +45,20 @@ _KINDS = {
     "text/markdown": "markdown",
     "text/plain": "text",
 }
+
+
+@dataclass(frozen=True)
+class _Hop:
+    """An address, with the cookies that the redirects on the way to it have set. They go no further."""
+
+    url: str
+    cookies: RequestsCookieJar = field(default_factory=RequestsCookieJar)
+
+    @property
+    def key(self) -> str:
+        """A site may redirect to the same address, and answer differently once it has its cookie."""
+        request = requests.Request("GET", self.url).prepare()
+        return f"{self.url} {get_cookie_header(self.cookies, request) or ''}"  # type: ignore[no-untyped-call]
 
 
 class Fetcher:
@@ -53,7 +72,7 @@ class Fetcher:
     ) -> None:
         self._client = Client(allow_hosts)
         self._seconds = seconds
-        self._visits: SingleFlightCache[Source | str | PageError] = SingleFlightCache(_lifetime)
+        self._visits: SingleFlightCache[Source | _Hop | PageError] = SingleFlightCache(_lifetime)
         self._robots: SingleFlightCache[str | PageError] = SingleFlightCache(_lifetime)
         self._hosts = HostLimiter(interval=0.25, at_once=6)
         self._pace_allowed = pace_allowed
@@ -61,19 +80,19 @@ class Fetcher:
 
     def get(self, url: str) -> Source:
         deadline = time.monotonic() + self._seconds
-        url = request_url(url)
+        hop = _Hop(request_url(url))
         for _ in range(1 + MOST_REDIRECTS):
-            found: Source | str = self._once(self._visits, url, self._visit, deadline)
+            found: Source | _Hop = self._once(self._visits, hop.key, partial(self._visit, hop), deadline)
             if isinstance(found, Source):
                 return found
-            url = found
+            hop = found
         raise PageError(f"over {MOST_REDIRECTS} redirects")
 
     def _once(
         self,
         cache: SingleFlightCache[T | PageError],
-        url: str,
-        work: Callable[[str, float], T],
+        key: str,
+        work: Callable[[float], T],
         deadline: float,
     ) -> T:
         too_slow = PageError(f"not read within {self._seconds:g} s", is_transient=True)
@@ -81,32 +100,35 @@ class Fetcher:
         def attempt() -> T | PageError:
             try:
                 # No socket timeout covers a name lookup, trickling headers or extraction.
-                return spawn(partial(work, url, deadline)).result(deadline - time.monotonic())
+                return spawn(partial(work, deadline)).result(deadline - time.monotonic())
             except PageError as error:
                 return error
             except TimeoutError:
                 return too_slow
 
         try:
-            outcome = cache.get(url, attempt, timeout_seconds=deadline - time.monotonic())
+            outcome = cache.get(key, attempt, timeout_seconds=deadline - time.monotonic())
         except TimeoutError:
             outcome = too_slow
         if isinstance(outcome, PageError):
             raise PageError(str(outcome), outcome.is_transient)
         return outcome
 
-    def _visit(self, url: str, deadline: float) -> Source | str:
-        """The page, or the address that it redirects to."""
-        rules = self._once(self._robots, urljoin(url, "/robots.txt"), self._read_robots, deadline)
+    def _visit(self, hop: _Hop, deadline: float) -> Source | _Hop:
+        """The page, or where it redirects to."""
+        url, robots = hop.url, urljoin(hop.url, "/robots.txt")
+        rules = self._once(self._robots, robots, partial(self._read_robots, robots), deadline)
         if not _parsed(rules).can_fetch(url, AGENT):
             raise PageError("robots.txt forbids it")
-        with self._slot(url), self._client.open(url, deadline) as response:
+        with self._slot(url), self._client.open(url, deadline, hop.cookies) as response:
             if target := redirect_of(response):
-                return target
+                cookies = hop.cookies.copy()
+                cookies.update(response.cookies)
+                return _Hop(target, cookies)
             if (status := response.status_code) not in (200, 203):
                 raise PageError(f"HTTP {status}", is_transient=status in (408, 429) or status >= 500)
             content_type = response.headers.get("Content-Type", "")
-            kind = _kind(content_type, url)
+            kind = _kind(content_type, _file_name(response))
             body = _page_of(response, deadline)
         return self._read(Document(body, url, content_type), kind, deadline)
 
@@ -159,12 +181,20 @@ def _lifetime(outcome: object) -> float:
     return _TRY_AGAIN_AFTER if isinstance(outcome, PageError) and outcome.is_transient else math.inf
 
 
-def _kind(content_type: str, url: str) -> str:
+def _file_name(response: requests.Response) -> str:
+    headers = Message()
+    headers["Content-Disposition"] = response.headers.get("Content-Disposition", "")
+    return headers.get_filename() or urlsplit(response.url).path
+
+
+def _kind(content_type: str, file_name: str) -> str:
     media_type = content_type.partition(";")[0].strip().lower()
-    by_ending = ENDINGS.get(PurePosixPath(urlsplit(url).path).suffix.lower())
+    by_ending = ENDINGS.get(PurePosixPath(file_name).suffix.lower())
     if media_type == "text/plain" and by_ending == "markdown":
         return by_ending
-    if not media_type or media_type.endswith("/octet-stream"):
+    if media_type not in _KINDS and (
+        _SAYS_NOTHING.search(media_type) or (by_ending and media_type.startswith("application/"))
+    ):
         return by_ending or "html"
     if media_type not in _KINDS:
         raise PageError(f"not a page or a document ({media_type[:60]})")

@@ -1,11 +1,13 @@
 """One HTTP request for a page, within limits, and never to a private address that the user did not allow."""
 
 import logging
+import re
+import socket
 import ssl
 import threading
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -15,15 +17,31 @@ from urllib.parse import urldefrag, urljoin, urlsplit
 import requests
 import urllib3
 from requests.adapters import HTTPAdapter
-from requests.utils import DEFAULT_CA_BUNDLE_PATH
-from requests_hardened.ip_filter import InvalidIPAddress
+from requests.cookies import RequestsCookieJar
+from requests.utils import DEFAULT_CA_BUNDLE_PATH, get_environ_proxies, select_proxy
+from requests_hardened.ip_filter import InvalidIPAddress, get_ip_address
 from requests_hardened.ip_filter_adapter import IPFilterAdapter
 from urllib3.util import create_urllib3_context
 
 from byline.errors import UsageError
 from byline.source import is_web
+from byline.threads import spawn
 
 AGENT = "byline"
+# Endings that no public name has: those reserved for private networks, and those that offices commonly use.
+_PRIVATE_ENDINGS = (
+    ".localhost",
+    ".localdomain",
+    ".local",
+    ".internal",
+    ".intranet",
+    ".private",
+    ".corp",
+    ".home",
+    ".lan",
+    ".arpa",
+)
+_LOOKUP_SECONDS = 1  # Behind a proxy, a lookup of an outside name may get no answer at all.
 _LOADING = threading.Lock()
 
 
@@ -37,6 +55,11 @@ class PageError(Exception):
 
 def user_agent() -> str:
     return f"{AGENT}/{version('byline')} (research assistant; reads pages in order to cite them)"
+
+
+def proxy_for(url: str) -> str | None:
+    """The proxy that HTTPS_PROXY, HTTP_PROXY and NO_PROXY, or the system's settings, give for `url`."""
+    return select_proxy(url, get_environ_proxies(url))
 
 
 def request_url(url: str, base: str = "") -> str:
@@ -85,14 +108,21 @@ class Client:
         return not self._allowed.isdisjoint({(host, None), (host, port)})
 
     @contextmanager
-    def open(self, url: str, deadline: float) -> Iterator[requests.Response]:
+    def open(
+        self, url: str, deadline: float, cookies: RequestsCookieJar | None = None
+    ) -> Iterator[requests.Response]:
         """Follows no redirect and reads no body. Raises PageError, or TimeoutError at the deadline."""
         if (seconds := deadline - time.monotonic()) <= 0:
             raise TimeoutError
+        must_be_public, has_proxy = not self.is_allowed(url), bool(proxy_for(url))
         try:
+            if must_be_public and has_proxy:
+                _refuse_if_known_private(urlsplit(url).hostname or "")
             with (
-                _Session(public_only=not self.is_allowed(url)) as session,
-                session.get(url, headers=self._headers, timeout=seconds, stream=True) as answer,
+                _Session(public_only=must_be_public and not has_proxy) as session,
+                session.get(
+                    url, headers=self._headers, cookies=cookies, timeout=seconds, stream=True
+                ) as answer,
             ):
                 yield answer
         except InvalidIPAddress as error:
@@ -102,13 +132,36 @@ class Client:
         except (requests.Timeout, urllib3.exceptions.TimeoutError) as error:
             raise TimeoutError from error
         except requests.exceptions.SSLError as error:
-            raise PageError("no secure connection; its certificate may be invalid") from error
+            hint = ", or REQUESTS_CA_BUNDLE may need your proxy's" if has_proxy else ""
+            raise PageError(f"no secure connection; its certificate may be invalid{hint}") from error
+        except requests.exceptions.ProxyError as error:
+            # The error's own message may hold the proxy's password.
+            if refusal := re.search(r"Tunnel connection failed: (\d+)", str(error)):
+                raise PageError(f"the proxy answered HTTP {refusal[1]}", int(refusal[1]) >= 500) from None
+            raise PageError("cannot reach the proxy; check HTTPS_PROXY and HTTP_PROXY", True) from None
         except requests.ConnectionError as error:
             raise PageError("cannot connect", is_transient=True) from error
         except ValueError as error:
             raise PageError("not a valid address") from error
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
             raise PageError("the answer was cut off or garbled", is_transient=True) from error
+
+
+def _refuse_if_known_private(host: str) -> None:
+    """The proxy looks the name up, perhaps differently. Here it is judged by its form and our lookup."""
+    name = host.rstrip(".")
+    if ("." not in name and ":" not in name) or name.endswith(_PRIVATE_ENDINGS):
+        raise InvalidIPAddress(host)
+    # An address, however it is spelled, needs no name server, so it is always judged.
+    with suppress(socket.gaierror):
+        socket.getaddrinfo(name, None, flags=socket.AI_NUMERICHOST)
+        try:
+            get_ip_address(name, 0, allow_loopback=False)
+        except socket.gaierror as error:  # An IPv6 address, on a machine without IPv6.
+            raise InvalidIPAddress(host) from error
+        return
+    with suppress(socket.gaierror, TimeoutError):
+        spawn(lambda: get_ip_address(host, 0, allow_loopback=False)).result(_LOOKUP_SECONDS)
 
 
 def _host_and_port(typed: str) -> tuple[str, int | None]:

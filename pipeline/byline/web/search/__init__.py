@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 from pkgutil import resolve_name
 from typing import Protocol
 
@@ -72,11 +72,19 @@ def words(query: Query) -> str:
 
 
 def period(query: Query) -> str | None:
-    """The shortest of day, week, month and year that reaches back to the start of `since`."""
+    """The shortest of day, week, month and year that reaches back to `since`, at this time of day."""
     if query.since is None:
         return None
-    days = ((query.today or date.today()) - query.since).days + 1
+    days = ((query.today or date.today()) - query.since).days
     return next((name for name, length in _PERIODS.items() if days <= length), None)
+
+
+def within_period(query: Query, ask: Callable[[Query], list[Hit]]) -> list[Hit]:
+    """A period may leave out the first hours of `since`. If it holds nothing, the next longer is asked."""
+    if (hits := ask(query)) or not query.since:
+        return hits
+    longer = replace(query, since=query.since - timedelta(days=1))
+    return ask(longer) if period(longer) != period(query) else []
 
 
 def hit(url: object, title: object, snippet: object, published: object = "", publisher: object = "") -> Hit:

@@ -1,14 +1,27 @@
 """DuckDuckGo and the engines behind it, through ddgs. It needs no key, and is soon blocked if hurried."""
 
+import os
 import time
 from collections.abc import Iterator
 
 from ddgs.ddgs import DDGS
 from ddgs.engines import ENGINES
 from ddgs.exceptions import DDGSException
+from ddgs.results import BaseResult
 
+from byline.web.http import proxy_for
 from byline.web.rate_limit import RateLimiter
-from byline.web.search import Hit, Query, SearchError, hit, on_preferred_sites, period, shortlist, words
+from byline.web.search import (
+    Hit,
+    Query,
+    SearchError,
+    hit,
+    on_preferred_sites,
+    period,
+    shortlist,
+    within_period,
+    words,
+)
 
 _BACKENDS = {
     "news": ("duckduckgo", "yahoo", "bing"),
@@ -20,6 +33,11 @@ _WAITS = (0, 5, 20)  # Seconds before each round of the backends.
 _DEMOTED_FOR = 60  # Seconds for which a backend that seems to block us is asked last.
 _FAILURES_WHEN_DOWN = 6  # Queries in a row: more than one reply can hold.
 _ALTERNATIVES = "use --search searxng, --search tavily or --docs"
+
+# ddgs unquotes every address, so that Annual%20Report.pdf becomes another, and has no setting for that.
+BaseResult._normalizers = {
+    name: normalize for name, normalize in BaseResult._normalizers.items() if name not in ("href", "url")
+}
 
 
 class Ddgs:
@@ -34,7 +52,7 @@ class Ddgs:
         # ddgs reports a block as it does an empty result, so both are waited out.
         for seconds in _WAITS:
             time.sleep(seconds)
-            if hits := self._round(query):
+            if hits := within_period(query, self._round):
                 self._failures = 0
                 return shortlist([*on_preferred_sites(query, self._round), *hits], query)
         self._failures += 1
@@ -74,7 +92,11 @@ class Ddgs:
         has_dates = backend != "bing"
         limit = period(query) if has_dates else None
         self._limiters[backend].wait()
-        engine = DDGS()  # It keeps a query's state, so threads cannot share one.
+        # It keeps a query's state, so threads cannot share one.
+        engine = DDGS(
+            proxy=os.environ.get("DDGS_PROXY") or proxy_for(ENGINES[category][backend].search_url),
+            verify=os.environ.get("REQUESTS_CA_BUNDLE") or True,
+        )
         results = (engine.news if category == "news" else engine.text)(
             words(query),
             backend=backend,

@@ -3,7 +3,17 @@
 from dataclasses import replace
 
 from byline.web.rate_limit import RateLimiter
-from byline.web.search import Hit, Query, SearchError, hit, on_preferred_sites, period, shortlist, words
+from byline.web.search import (
+    Hit,
+    Query,
+    SearchError,
+    hit,
+    on_preferred_sites,
+    period,
+    shortlist,
+    within_period,
+    words,
+)
 from byline.web.search.json_api import JsonApi
 
 _STRICT = 2
@@ -16,7 +26,7 @@ class Searxng:
     def search(self, query: Query) -> list[Hit]:
         if not words(query):
             return []
-        hits = self._ask(query)
+        hits = within_period(query, self._ask)
         if query.news and not hits:
             return self.search(replace(query, news=False))
         return shortlist([*on_preferred_sites(query, self._ask), *hits], query)
