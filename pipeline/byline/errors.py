@@ -33,10 +33,12 @@ _ERROR_KINDS = {
     "throttled": ErrorKind(is_outside=True, is_transient=True, is_outage=True),
     "outage": ErrorKind(is_outside=True, is_transient=True, is_outage=True),
     "timeout": ErrorKind(is_outside=True),
-    "search": ErrorKind(is_outage=True),
-    "provider": ErrorKind(is_outage=True),
+    "request": ErrorKind(is_outside=True),
+    "stuck": ErrorKind(is_outside=True),
+    "search": ErrorKind(is_outside=True, is_outage=True),
+    "provider": ErrorKind(is_outside=True, is_outage=True),
     "judge": ErrorKind(is_outage=True),
-    "store": ErrorKind(is_outage=True),
+    "store": ErrorKind(is_outside=True, is_outage=True),
     "lambda": ErrorKind(is_outage=True),
 }
 

@@ -140,10 +140,10 @@ def test_an_article_cut_by_the_stop_sequence_is_asked_for_without_it(bedrock):
 def test_a_guardrail_judges_the_users_words_and_no_page(bedrock):
     bedrock.script(ASK, GOOD, GOOD)
     writer = byline.Writer(guardrail="abc123:2", check="off", style="terse")
-    writer.revise(writer.invoke("ferry"), "Warmer & shorter")
+    writer.revise(writer.invoke("ferry"), "Warmer, and < 300 words")
     asked = bedrock.asked[-1]
     assert asked.body["guardrailConfig"]["guardrailVersion"] == "2"
-    assert all(words in asked.guarded for words in ("ferry", "terse", "Warmer &amp; shorter"))
+    assert all(words in asked.guarded for words in ("ferry", "terse", "Warmer"))
     assert "Marrow Island" in "".join(asked.turns) and "Marrow Island" not in asked.guarded
 
 

@@ -270,3 +270,16 @@ def test_a_span_asks_for_its_own_period_and_for_a_longer_only_if_that_is_empty(e
     assert [fields["df"] for fields in engines.fields] == periods[:1]
     engines.pages = lambda: RESULT_PAGES if (engines.fields[-1] or {}).get("df") == periods[1] else {}
     assert open_provider("ddgs").search(query) == [HIT] and not waits
+
+
+def test_only_sites_and_until_reach_each_provider(provider_at, engines):
+    query = Query("ferry", "en", only_sites=("news.test", "port.test"), until=date(2026, 1, 8))
+    assert open_provider("ddgs").search(query) == [HIT]
+    assert engines.fields[0]["q"] == "ferry site:news.test OR site:port.test"
+    with answering([], [{"url": "https://other.test/"}, RESULT]) as server:
+        assert provider_at("searxng", server.url).search(query)[0] == HIT
+    assert ["site" in path for path, _, _ in server.requests] == [True, False]
+    with answering([RESULT]) as server:
+        provider_at("tavily", server.url).search(query)
+    sent = json.loads(server.requests[0][2])
+    assert (sent["include_domains"], sent["end_date"]) == (["news.test", "port.test"], "2026-01-09")

@@ -187,14 +187,17 @@ class _RemoteBatch:
         parallel_map(lambda key: self._download(key, found[key], are_earlier), found, AT_ONCE)
 
     def _download(self, key: str, names: list[str], is_earlier: bool) -> None:
-        """An earlier run's failure is passed over, so that its row is sent again."""
+        """What an earlier run failed at or left cut short is passed over, so that its row is sent again."""
         outcomes = filter(None, (load(self._store, JobResult, name) for name in names))
         outcome = next((each for each in outcomes if not (is_earlier and each.cause)), None)
         job = outcome and self._store.job(outcome.id)
         if not outcome or (is_earlier and not (job and job.versions)):
             return
         is_stored = job and (job.versions or (job.status, job.problems) == ("failed", outcome.problems))
-        stored = version_of(self._store, job).article if job and is_stored else None
+        version = version_of(self._store, job) if job and is_stored else None
+        if is_earlier and version and version.is_cut_short:
+            return
+        stored = version and version.article
         reused_from = job.updated if job and is_earlier else outcome.reused_from
         if not reused_from:
             self._progress.spend(outcome.usage)

@@ -58,7 +58,7 @@ def run_job(
     except JobError as error:
         version = Version(article=failed_article(job.id, brief, settings, error), brief=brief)
     if version.article.status == "failed":
-        raise _save_failure(locked, job, version, is_later_version=bool(earlier) or job.status == "review")
+        raise _save_failure(locked, job, version, is_later_version=job.status not in ("pending", "failed"))
     if settings.beat and version.article.body:
         beats.remember(store, settings.beat, version, job.today)
     return save_version(locked, replace(job, instruction="", length="", tries=0), version)

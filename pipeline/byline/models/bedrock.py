@@ -22,7 +22,7 @@ _CLAUDE = re.compile(r"claude-[a-z]+-(\d+)(?:-(\d)(?!\d))?")
 # Thinking is drawn from maxTokens. So is the account's quota, up front, so the most is not always asked.
 _THINKING = {"low": 2000, "medium": 6000, "high": 16_000, "xhigh": 32_000, "max": 48_000}
 # Text from a page is escaped, so it can hold none of these tags.
-_USERS_WORDS = re.compile(r"(<(?:topic|style|editor)>[^<]*</(?:topic|style|editor)>)")
+_USERS_WORDS = re.compile(r"(<(?:topic|style|editor)>.*?</(?:topic|style|editor)>)", re.DOTALL)
 _OBSERVATION = re.compile(r"(<Observation\b.*?</Observation>)", re.DOTALL)
 _MAKING_A_CLIENT = threading.Lock()  # boto3 asks that one thread do it at a time.
 

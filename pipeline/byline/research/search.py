@@ -16,6 +16,7 @@ from byline.web.http import PageError, request_url
 from byline.web.search import Hit, Provider, Query, SearchError
 
 PAGES_READ = 5
+SEARCH_FAILED = "search_failed"  # The journal's key for a run whose research ended without search.
 _PAGES_LISTED, _TITLES_LISTED = 3, 20
 
 # The user's own documents, or a retriever: a query, and which sources will do.
@@ -45,7 +46,7 @@ class Search:
     templates: Templates
 
     def __call__(self, query: str, turn: int) -> ToolResult:
-        answer = self.journal.once(f"search/{turn}/{query}", _Answer, lambda: self._ask(query))
+        answer = self._answer_to(query, turn)
         new = [hit for hit in answer.hits if not self.coverage.has_address(hit.url)]
         fit = sorted(filter(self.pages.admits, map(self._snippet, new)), key=self._rank)
         read = parallel_map(self._read, fit[:PAGES_READ])
@@ -73,6 +74,20 @@ class Search:
             seconds=answer.seconds + max((seconds for _, seconds in read), default=0),
         )
 
+    def _answer_to(self, query: str, turn: int) -> _Answer:
+        """A failure is replayed like any result, so that the calls which followed it stay good.
+
+        Only after a run that ended for want of search is it asked again, and only a success takes its place.
+        """
+        journal, key = self.journal, f"search/{turn}/{query}"
+        may_retry = key in journal and SEARCH_FAILED in journal
+        answer = journal.once(key, _Answer, lambda: self._ask(query))
+        if not (answer.error and may_retry):
+            return answer
+        if f"retry/{key}" not in journal and (answer_now := self._ask(query)).error:
+            return answer
+        return journal.once(f"retry/{key}", _Answer, lambda: answer_now)
+
     def _ask(self, text: str) -> _Answer:
         started, brief, covered = time.monotonic(), self.brief, []
 
@@ -83,7 +98,15 @@ class Search:
             return self.pages.admits(source)
 
         query = Query(
-            text, brief.language, brief.recent, brief.since, brief.today, brief.prefer_sites, brief.ban_sites
+            text,
+            brief.language,
+            brief.recent,
+            brief.since,
+            brief.today,
+            brief.prefer_sites,
+            brief.ban_sites,
+            brief.only_sites,
+            brief.until,
         )
         answer, shelved = _Answer(), []
         try:

@@ -23,7 +23,7 @@ from byline.research.observation import observe, unread_warnings
 from byline.research.pages import Pages
 from byline.research.read import Read
 from byline.research.result import ToolResult
-from byline.research.search import LocalSearch, Search
+from byline.research.search import SEARCH_FAILED, LocalSearch, Search
 from byline.research.user_tools import sources_from
 from byline.store.journal import Journal
 from byline.text.arithmetic import calculate
@@ -76,6 +76,7 @@ class ResearchTools:
         self._journal, self._listener, self._trace = journal, listener, trace
         self._user_tools = {tool.name.lower() for tool in toolset.user_tools}
         self._turn, self._thought = 0, ""
+        self._searches: list[ToolResult] = []
         self._done: set[tuple[str, str]] = set()
 
         pages, beat = Pages(brief, toolset.fetcher, journal, listener), toolset.beat or BeatHistory()
@@ -138,6 +139,18 @@ class ResearchTools:
                     self._listener(Event("warning", warning))
         return "\n".join(observations)
 
+    @property
+    def has_searched(self) -> bool:
+        return bool(self._searches)
+
+    def end_research(self) -> str:
+        """Why search failed, if every search did or the last found it down. The next run then tries again."""
+        searches = self._searches
+        if not (searches and (searches[-1].search_is_down or all(each.failure for each in searches))):
+            return ""
+        self._journal.once(SEARCH_FAILED, bool, lambda: True)
+        return searches[-1].failure
+
     def _prepare(self, action: Action, attempt: Attempt) -> Attempt:
         if _gist(action) in self._done:
             return lambda: ActionResult(action, ToolResult(notes=(self._templates("tools.repeated"),)))
@@ -154,6 +167,8 @@ class ResearchTools:
             self._done.discard(_gist(action))  # It may work the next time.
         seconds = round(found.seconds, 3)
         self.results.append(found)
+        if action.tool.lower() == "search" and found.query:
+            self._searches.append(found)
         self.steps.append(Step(self._thought, action.tool, action.input, observation, seconds))
         self._trace.append(Call(action.tool, action.input, seconds))
 

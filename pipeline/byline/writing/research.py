@@ -101,9 +101,13 @@ class ResearchPolicy:
             answer = self._answer_to(opening)
         except JobError as error:
             answer = error
-        return Research(
-            answer, self._summary, tuple(Problem("note", each) for each in self._notes), self._session
-        )
+        notes = [Problem("note", each) for each in self._notes]
+        if cause := self._session.tools.end_research():
+            if not isinstance(answer, JobError):
+                notes.append(Problem("search", self._message("search_failed", cause=cause)))
+            elif answer.kind in ("no_source", "declined"):
+                answer = JobError(self._message("no_source_search_down", cause=cause), "search")
+        return Research(answer, self._summary, tuple(notes), self._session)
 
     def before_reply(self) -> str:
         session, run = self._session, self._run

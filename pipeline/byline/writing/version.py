@@ -48,8 +48,12 @@ def to_version(
     else:
         version = version.with_article(status=found.answer)
     # A revision's journal is not kept, since the next one would start from another conversation.
-    if run.spending.is_cut_short and version.article.status == "review" and not earlier:
+    status = version.article.status
+    lacked_search = status != "paused" and any(note.kind == "search" for note in notes)
+    if (lacked_search or (run.spending.is_cut_short and status == "review")) and not earlier:
         version = replace(version, is_cut_short=True)
         notes.append(Problem("note", message("resume_later", brief.language, id=run.job_id)))
+    if earlier and not session.tools.has_searched:
+        notes += [problem for problem in earlier.article.problems if problem.kind == "search"]
     run.listener.finish(version.article.body)
     return numbered(version.with_article(problems=(*version.article.problems, *notes)), session.ledger)

@@ -36,6 +36,8 @@ class Query:
     today: date | None = None
     prefer_sites: tuple[str, ...] = ()
     ban_sites: tuple[str, ...] = ()
+    only_sites: tuple[str, ...] = ()
+    until: date | None = None
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,12 @@ def open_provider(name: str) -> Provider:
 
 
 def words(query: Query) -> str:
-    return source_line(_COMMAND.sub("", query.text))
+    text = source_line(_COMMAND.sub("", query.text))
+    return text and f"{text} {_any_of(query.only_sites)}".strip()
+
+
+def _any_of(sites: Iterable[str]) -> str:
+    return " OR ".join(f"site:{site}" for site in sites)
 
 
 def period(query: Query) -> str | None:
@@ -95,10 +102,9 @@ def hit(url: object, title: object, snippet: object, published: object = "", pub
 
 def on_preferred_sites(query: Query, ask: Callable[[Query], list[Hit]]) -> list[Hit]:
     """A second search, since a preferred site may be nowhere among the first one's hits."""
-    if query.prefer_sites:
-        sites = " OR ".join(f"site:{site}" for site in query.prefer_sites)
+    if query.prefer_sites and not query.only_sites:
         with suppress(SearchError):
-            hits = ask(replace(query, text=f"{query.text} {sites}"))
+            hits = ask(replace(query, text=f"{query.text} {_any_of(query.prefer_sites)}"))
             return [hit for hit in hits if is_on(hit.url, query.prefer_sites)][:_PREFERRED_HITS]
     return []
 
@@ -107,8 +113,10 @@ def shortlist(hits: Iterable[Hit], query: Query) -> list[Hit]:
     """Hits that the caller will throw out take no other's place."""
 
     def is_unwanted(hit: Hit) -> bool:
-        is_old = bool(query.since and hit.published and hit.published < query.since)
-        return is_old or is_on(hit.url, query.ban_sites)
+        if hit.published and not (query.since or date.min) <= hit.published <= (query.until or date.max):
+            return True
+        is_elsewhere = bool(query.only_sites) and not is_on(hit.url, query.only_sites)
+        return is_elsewhere or is_on(hit.url, query.ban_sites)
 
     distinct = {hit.url: hit for hit in hits if is_web(hit.url)}
     return sorted(distinct.values(), key=is_unwanted)[:HITS]

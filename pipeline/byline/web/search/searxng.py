@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from byline.source import is_on
 from byline.web.rate_limit import RateLimiter
 from byline.web.search import (
     Hit,
@@ -27,6 +28,8 @@ class Searxng:
         if not words(query):
             return []
         hits = within_period(query, self._ask)
+        if query.only_sites and not any(is_on(hit.url, query.only_sites) for hit in hits):
+            hits = self._ask(replace(query, only_sites=()))  # Some of its engines find nothing for "site:".
         if query.news and not hits:
             return self.search(replace(query, news=False))
         return shortlist([*on_preferred_sites(query, self._ask), *hits], query)

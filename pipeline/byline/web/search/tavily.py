@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import replace
+from datetime import timedelta
 
 import requests
 
@@ -54,8 +55,9 @@ class Tavily:
             "safe_search": safe,
             "start_date": query.since and query.since.isoformat(),
             "exclude_domains": query.ban_sites,
-            "include_domains": query.prefer_sites,
-            "include_domains_mode": query.prefer_sites and "prefer",
+            "end_date": query.until and (query.until + timedelta(days=1)).isoformat(),
+            "include_domains": query.only_sites or query.prefer_sites,
+            "include_domains_mode": query.prefer_sites and not query.only_sites and "prefer",
         }
         given = {name: value for name, value in fields.items() if value}
         return self._api.send("POST", json=given, auth=self._sign)
