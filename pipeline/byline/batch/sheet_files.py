@@ -1,22 +1,20 @@
 """A sheet's file, as rows of text. What the rows mean is not known here."""
 
 import csv
-import io
 import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import count
 
 from byline.errors import UsageError
+from byline.readers.csv import records
 from byline.text.decoding import NotText, decode
 
 MOST_MB = 100
 
 _UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b-\x1f\x7f\u200b\ufeff\ud800-\udfff]")
 _LINE_END = re.compile(r"\r\n?|\v")
-_SEPARATOR_LINE = re.compile(r'\A"?sep=."?\n')  # Excel obeys it, and gives it no row.
 _FENCE = re.compile(r"\A```\w*$|^```\s*\Z", re.MULTILINE)  # Around a list pasted from a chat.
 _BULLET = re.compile(r"^\s*(?:[-*]\s|[•・])")
 
@@ -55,19 +53,12 @@ def decoded(content: bytes) -> str:
 
 
 def separated(text: str, separator: str) -> Iterator[SheetRow]:
-    # Strict, or a quotation mark left open would make one cell of all the rows below it.
-    source = io.StringIO(_SEPARATOR_LINE.sub("", text))
-    records = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True)
-    for number in count(1):
-        try:
-            record = next(records)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            cure = 'Put the whole cell in quotation marks, and write each one inside it as "".'
-            yield SheetRow(number, {}, fault=f"A cell is wrongly quoted, or too long ({error}). {cure}")
-            continue
-        yield line_of(number, enumerate(record), len(record))
+    for number, record in enumerate(records(text, separator), 1):
+        if isinstance(record, csv.Error):
+            remedy = 'Put the whole cell in quotation marks, and write each one inside it as "".'
+            yield SheetRow(number, {}, fault=f"A cell is wrongly quoted, or too long ({record}). {remedy}")
+        else:
+            yield line_of(number, enumerate(record), len(record))
 
 
 def listed(text: str) -> Iterator[SheetRow]:

@@ -32,6 +32,10 @@ READERS = {
     "html": Reader("html", ".html .htm .xhtml", "text/html application/xhtml+xml"),
     "pdf": Reader("pdf", ".pdf", "application/pdf application/x-pdf"),
     "docx": Reader("docx", ".docx", f"{_OFFICE}.wordprocessingml.document"),
+    "xlsx": Reader("xlsx", ".xlsx .xlsm", f"{_OFFICE}.spreadsheetml.sheet"),
+    "csv": Reader("csv", ".csv .tsv", "text/csv application/csv text/x-csv text/tab-separated-values"),
+    "pptx": Reader("pptx", ".pptx", f"{_OFFICE}.presentationml.presentation"),
+    "eml": Reader("eml", ".eml", "message/rfc822"),
 }
 ENDINGS = {ending: kind for kind, reader in READERS.items() for ending in reader.endings.split()}
 MEDIA_TYPES = {name: kind for kind, reader in READERS.items() for name in reader.media_types.split()}
@@ -91,8 +95,8 @@ def _tidied(source: Source) -> Source:
     """Tidying drops lines, so each location moves up with the text that it names."""
     lines = tidy_lines(source.text)
     kept_before = [0, *accumulate(map(bool, lines))]
-    moved = {kept_before[min(each.line, len(lines))]: each.label for each in source.locations}
-    locations = tuple(Location(line, label) for line, label in moved.items() if line < kept_before[-1])
+    moved = {kept_before[min(each.line, len(lines))]: each for each in source.locations}
+    locations = tuple(replace(each, line=line) for line, each in moved.items() if line < kept_before[-1])
     return replace(source, text="\n".join(filter(None, lines)), locations=locations)
 
 

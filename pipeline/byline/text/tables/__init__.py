@@ -2,6 +2,16 @@
 
 from byline.text.tables.finding import tables_in
 from byline.text.tables.table import Cell, Row, Table
-from byline.text.tables.writing import MOST_CELLS, TableTooLarge, pipe_row, table_lines
+from byline.text.tables.writing import MOST_CELLS, TableTooLarge, lay_out, pipe_row, table_lines
 
-__all__ = ["MOST_CELLS", "Cell", "Row", "Table", "TableTooLarge", "pipe_row", "table_lines", "tables_in"]
+__all__ = [
+    "MOST_CELLS",
+    "Cell",
+    "Row",
+    "Table",
+    "TableTooLarge",
+    "lay_out",
+    "pipe_row",
+    "table_lines",
+    "tables_in",
+]

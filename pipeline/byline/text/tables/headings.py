@@ -26,7 +26,9 @@ def _is_corner(cell: str) -> bool:
 
 def count_heading_rows(rows: Grid) -> int:
     """Only a table of figures shows by itself where its headings end."""
-    first = next((at for at, row in enumerate(rows[: 4 * MOST_LEVELS]) if has_figures(row)), 0)
+    data = [at for at, row in enumerate(rows[: 4 * MOST_LEVELS]) if has_figures(row)]
+    # Years that stand first, above other figures, are headings whatever their label.
+    first = next((at for at in data[:2] if not _has_only_years(rows[at])), data[0] if data else 0)
     count = 0
     above: Sequence[str] = ()
     for at, row in enumerate(rows[: min(first, MOST_LEVELS)]):
@@ -37,6 +39,11 @@ def count_heading_rows(rows: Grid) -> int:
         else:
             break
     return count
+
+
+def _has_only_years(row: Sequence[str]) -> bool:
+    figures = [cell for cell in row[1:] if cell and is_figure(cell)]
+    return len(figures) > 1 and all(map(is_year, figures))
 
 
 def _continues(above: Sequence[str], row: Sequence[str]) -> bool:

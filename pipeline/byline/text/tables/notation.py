@@ -35,7 +35,7 @@ _COUNTER = "円|米?ドル|ユーロ|ポンド|元|株|人|名|件|台|本|個|�
 _FIGURE = re.compile(
     rf"""(?:※\ ?\d\d?(?:\ ?[,、.]?\ ?※\ ?\d\d?|[,、]\d){{0,6}}\ |[※*†]\ ?)?
     (?P<before>[-+−–△▲(]?\ ?(?:{_CURRENCY}\ ?)?[-+−–△▲(]?)\ ?
-    (?P<digits>\d{{1,3}}(?:,\d{{3}}){{1,6}}(?:\.\d+)?|\d{{1,3}}(?:\ \d{{3}}){{1,6}}
+    (?P<digits>\d{{1,3}}(?:,\d{{3}}){{1,6}}(?:\.\d+)?|\d{{1,3}}(?:\ \d{{3}}){{1,6}}(?:\.\d+)?
     |\d{{1,18}}(?:\.\d+)?|\.\d+)
     \ ?\)?\ ?(?:(?P<scale>{_WORD}|{_SHORT}|{_KANJI_SCALE})\ ?)?
     (?P<unit>%|pts?|pp|bps|[xp¢]|cents|{_COUNTER}|{_CURRENCY})?\ ?\)?
@@ -43,6 +43,8 @@ _FIGURE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _LONGEST_FIGURE = 48
+_DECIMAL_COMMA = re.compile(r"\d,\d\d?(?![\d,.])")
+_SWAPPED = str.maketrans(",.", ".,")
 _NIL = re.compile(rf"(?:{_SIGN} ?)?\(?(?:[-−–—―‐ー…]{{1,3}}|n/?[am]|n\.[am]\.?|nil)\)? ?%?", re.IGNORECASE)
 _OPENS = re.compile(rf"\(?{_SIGN} ?\(?|[(△▲]")
 _CLOSES = re.compile(r"\) ?%?|% ?\)?")
@@ -96,8 +98,12 @@ def _match_figure(cell: str) -> re.Match[str] | None:
     return _FIGURE.fullmatch(folded(cell)) if len(cell) <= _LONGEST_FIGURE else None
 
 
-def figure_in(cell: str) -> Figure | None:
-    if not (found := _match_figure(cell)):
+def has_decimal_comma(cell: str) -> bool:
+    return "," in cell and bool(_DECIMAL_COMMA.search(cell) and _match_figure(cell.translate(_SWAPPED)))
+
+
+def figure_in(cell: str, decimal_comma: bool = False) -> Figure | None:
+    if not (found := _match_figure(cell.translate(_SWAPPED) if decimal_comma else cell)):
         return None
     value = Decimal(found["digits"].replace(",", "").replace(" ", ""))
     before, scale, name = found["before"], (found["scale"] or "").lower(), found["unit"] or ""
@@ -109,7 +115,8 @@ def figure_in(cell: str) -> Figure | None:
 
 def is_figure(cell: str) -> bool:
     """A dash or "n/a" counts, since it holds a figure's place. "'000" is a unit."""
-    return bool(_match_figure(cell) or _NIL.fullmatch(folded(cell))) and not re.fullmatch(r"\D*000\D*", cell)
+    is_number = _match_figure(cell) or has_decimal_comma(cell)
+    return bool(is_number or _NIL.fullmatch(folded(cell))) and not re.fullmatch(r"\D*000\D*", cell)
 
 
 def is_year(cell: str) -> bool:

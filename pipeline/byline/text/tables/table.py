@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from byline.text.tables.notation import Unit, figure_in, folded, unit_in
+from byline.text.tables.notation import Unit, figure_in, folded, has_decimal_comma, unit_in
 
 _PER_SHARE = re.compile(
     r"\bper\b[\w -]{0,30}?\b(?:share|unit|ADS)\b|\b[ED]PS\b|[1一]株(?:当|あ)た?り", re.IGNORECASE
@@ -17,6 +17,7 @@ _MAYBE_NO_AMOUNT = re.compile(
     |life|basic|diluted)\b|%|[率数倍]|単価|人員""",
     re.VERBOSE | re.IGNORECASE,
 )
+_DECIMAL_POINT = re.compile(r"\d\.\d\d?(?![\d.])|\d,\d{3},")
 _OF_WHICH = re.compile("うち|[内外][、,]")
 
 
@@ -94,7 +95,7 @@ class Table:
         for column in range(row.label_width, len(row.texts)):
             if not (text := row.texts[column]):
                 continue
-            headings, figure = row.headings[column], figure_in(text)
+            headings, figure = row.headings[column], figure_in(text, self._has_decimal_commas)
             value, unit, is_certain = None, Unit("", 1), False
             if figure:
                 value = -abs(figure.value) if figure.in_brackets and brackets_are_minus else figure.value
@@ -108,6 +109,12 @@ class Table:
     @cached_property
     def _has_triangles(self) -> bool:
         return any("△" in text or "▲" in text for row in self.rows for text in row.texts)
+
+    @cached_property
+    def _has_decimal_commas(self) -> bool:
+        """Then 1.234 is over a thousand. A list such as "1,2" shows nothing where points are in use."""
+        texts = [text for row in self.rows[:200] for text in row.texts[row.label_width :]]
+        return any(map(has_decimal_comma, texts)) and not any(map(_DECIMAL_POINT.search, texts))
 
     def _unit(self, label: str, group: str, headings: tuple[str, ...]) -> tuple[Unit, bool]:
         stated = [unit for text in (label, *reversed(headings), group) if (unit := unit_in(text))]

@@ -1,0 +1,79 @@
+"""A saved mail: who sent it, its text, and those of its attachments that are documents."""
+
+from contextlib import suppress
+from dataclasses import replace
+from email import message_from_bytes, policy
+from email.message import EmailMessage, MIMEPart
+from pathlib import PurePosixPath
+
+from w3lib.encoding import html_to_unicode
+
+from byline.readers import ENDINGS, Document, Unreadable, extract
+from byline.source import Location, Source
+from byline.text.decoding import decode
+
+
+def read(document: Document) -> Source:
+    message = message_from_bytes(document.body.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=policy.default)
+    if not any(name in message for name in ("From", "Subject", "Content-Type")):
+        raise Unreadable("not a mail, since it has no headers")
+    moment = getattr(message["Date"], "datetime", None)
+    return replace(_message(message), title=str(message["Subject"] or ""), published=moment and moment.date())
+
+
+def _message(message: EmailMessage) -> Source:
+    parts = [
+        ("", Source("\n".join(f"{name}: {message[name]}" for name in ("From", "Subject") if message[name])))
+    ]
+    with suppress(Unreadable):  # It may hold nothing but attachments.
+        parts.append(("", _body(message)))
+    for attachment in message.iter_attachments():
+        if (
+            attachment.get_content_maintype() != "image"
+            and "signature" not in attachment.get_content_subtype()
+        ):
+            name = attachment.get_filename() or attachment.get_content_type()
+            try:
+                parts.append((name, _attachment(attachment, name)))
+            except Unreadable as error:
+                parts.append((name, Source("", unread=(str(error),))))
+    return _joined(parts)
+
+
+def _body(message: EmailMessage) -> Source:
+    """The plain text, unless the HTML has a table, which the plain text may not keep."""
+    html, plain = (message.get_body((kind,)) for kind in ("html", "plain"))
+    if html and (not plain or "<td" in _text(html).lower() or not _text(plain).strip()):
+        return extract(Document(_text(html).encode("utf-8-sig", "replace"), ""), "html")
+    return extract(Document(_text(plain).encode("utf-8-sig", "replace") if plain else b"", ""), "text")
+
+
+def _text(part: MIMEPart) -> str:
+    content = part.get_payload(decode=True)
+    assert isinstance(content, bytes)
+    charset = part.get_content_charset()
+    return html_to_unicode(f"charset={charset}", content)[1] if charset else decode(content)
+
+
+def _attachment(part: MIMEPart, name: str) -> Source:
+    if part.get_content_type() == "message/rfc822":
+        return _message(part.get_content())
+    content = part.get_payload(decode=True)
+    if not (kind := ENDINGS.get(PurePosixPath(name).suffix.lower())) or not isinstance(content, bytes):
+        raise Unreadable("not a kind of document that byline reads")
+    return extract(Document(content, ""), kind)
+
+
+def _joined(parts: list[tuple[str, Source]]) -> Source:
+    """Locations within an attachment begin with its name."""
+    lines: list[str] = []
+    locations, unread = [], []
+    for name, source in parts:
+        if source.text and name:
+            locations += [
+                replace(each, line=len(lines) + each.line, label=", ".join(filter(None, (name, each.label))))
+                for each in (Location(0, ""), *source.locations)
+            ]
+        lines += source.text.splitlines()
+        unread += [f"{name}: {each}" if name else each for each in source.unread]
+    return Source("\n".join(lines), locations=tuple(locations), unread=tuple(unread))

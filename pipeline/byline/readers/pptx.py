@@ -1,0 +1,170 @@
+"""PowerPoint decks: each shown slide's text, tables, charts' data and notes."""
+
+import posixpath
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+from zipfile import ZipFile
+
+from lxml import etree
+
+from byline.readers import Document, located
+from byline.readers.number_formats import serial_text
+from byline.readers.office import open_archive
+from byline.source import Source
+from byline.text.tables import table_lines
+
+_TITLES = ("title", "ctrTitle")
+_MARGINALIA = ("sldNum", "dt", "ftr", "hdr", "sldImg")
+_RAISED = str.maketrans("0123456789+-()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_YES = ("1", "true")
+
+
+@dataclass(frozen=True)
+class _Part:
+    """One XML file of the deck. Names are matched in any namespace, so that Strict Open XML reads too."""
+
+    archive: ZipFile
+    name: str
+
+    @cached_property
+    def root(self) -> Any:
+        return etree.fromstring(self.archive.read(self.name), etree.XMLParser(resolve_entities=False))
+
+    @cached_property
+    def _links(self) -> list[Any]:
+        folder, file = posixpath.split(self.name)
+        links = _Part(self.archive, posixpath.join(folder, "_rels", f"{file}.rels"))
+        return list(links.root) if links.name in self.archive.NameToInfo else []
+
+    def named_by(self, element: Any) -> Iterator["_Part"]:
+        ids = [value for key, value in element.items() if key.endswith(("}id", "}dm"))]
+        return (self._target(link) for link in self._links if link.get("Id") in ids)
+
+    def linked(self, kind: str) -> Iterator["_Part"]:
+        return (self._target(link) for link in self._links if link.get("Type", "").endswith(f"/{kind}"))
+
+    def _target(self, link: Any) -> "_Part":
+        path = posixpath.join("/", posixpath.dirname(self.name), link.get("Target"))
+        return _Part(self.archive, posixpath.normpath(path).lstrip("/"))
+
+
+def read(document: Document) -> Source:
+    deck = next(_Part(open_archive(document.body), "").linked("officeDocument"))
+    slides = [slide for entry in deck.root.iterfind("{*}sldIdLst/{*}sldId") for slide in deck.named_by(entry)]
+    parts, hidden, pictures = [], [], []
+    for number, slide in enumerate(slides, 1):
+        if slide.root.get("show") in ("0", "false"):
+            hidden.append(number)
+            continue
+        lines = list(_shapes(slide.root.find(".//{*}spTree"), slide))
+        if len(lines) <= 1 and number > 1 and slide.root.find(".//{*}pic") is not None:
+            pictures.append(number)
+        parts.append((f"slide {number}", "\n".join(lines)))
+        for notes in slide.linked("notesSlide"):
+            parts.append(
+                (f"slide {number}, notes", "\n".join(_shapes(notes.root.find(".//{*}spTree"), notes)))
+            )
+    unread = [
+        f"slide{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}: {cause}"
+        for numbers, cause in ((hidden, "hidden"), (pictures, "pictures, with no text but a title"))
+        if numbers
+    ]
+    source = located(part for part in parts if part[1])
+    return replace(source, title=source.text.partition("\n")[0], unread=tuple(unread))
+
+
+def _shapes(group: Any, part: _Part) -> Iterator[str]:
+    for shape in sorted(
+        group.iterchildren("{*}sp", "{*}grpSp", "{*}graphicFrame", "{*}AlternateContent"), key=_order
+    ):
+        properties = shape.find("*/{*}cNvPr")
+        if _role(shape) in _MARGINALIA or (properties is not None and properties.get("hidden") in _YES):
+            continue
+        match etree.QName(shape).localname:
+            case "grpSp":
+                yield from _shapes(shape, part)
+            case "AlternateContent":
+                yield from _shapes(shape[0], part)
+            case "sp":
+                yield from _paragraphs(shape)
+            case _:
+                yield from _graphic(shape, part)
+
+
+def _role(shape: Any) -> str:
+    placeholder = shape.find("*/{*}nvPr/{*}ph")
+    return "" if placeholder is None else str(placeholder.get("type", ""))
+
+
+def _order(shape: Any) -> tuple[bool, int, int]:
+    """The title, and then from the top down. The file has shapes in the order in which they were drawn."""
+    offset = next(shape.iter("{*}off"), {})
+    return _role(shape) not in _TITLES, int(offset.get("y", 0)), int(offset.get("x", 0))
+
+
+def _paragraphs(element: Any) -> Iterator[str]:
+    for paragraph in element.iter("{*}p"):
+        if text := "".join(map(_run, paragraph.iter("{*}r", "{*}fld", "{*}br"))).strip():
+            yield " ".join(text.splitlines())
+
+
+def _run(run: Any) -> str:
+    text: str = run.findtext("{*}t", " ")
+    style = next(run.iterchildren("{*}rPr"), {})
+    if style.get("strike", "noStrike") != "noStrike":
+        return ""
+    baseline = float(style.get("baseline", "0").rstrip("%"))
+    return text.translate(_RAISED if baseline > 0 else _LOWERED) if baseline else text
+
+
+def _graphic(frame: Any, part: _Part) -> Iterator[str]:
+    for table in frame.iter("{*}tbl"):
+        is_headed = next(table.iterchildren("{*}tblPr"), {}).get("firstRow") in _YES
+        yield from table_lines(_grid(table), heading_rows=int(is_headed))
+    for chart in (chart for link in frame.iter("{*}chart") for chart in part.named_by(link)):
+        yield from _chart(chart.root)
+    for diagram in (diagram for link in frame.iter("{*}relIds") for diagram in part.named_by(link)):
+        yield from _paragraphs(diagram.root)
+
+
+def _grid(table: Any) -> list[list[str]]:
+    grid: list[list[str]] = []
+    for row in table.iterchildren("{*}tr"):
+        cells: list[str] = []
+        for cell in row.iterchildren("{*}tc"):
+            if cell.get("hMerge") in _YES and cells:
+                cells.append(cells[-1])
+            elif cell.get("vMerge") in _YES and grid and len(cells) < len(grid[-1]):
+                cells.append(grid[-1][len(cells)])
+            else:
+                cells.append(" ".join(_paragraphs(cell)))
+        grid.append(cells)
+    return grid
+
+
+def _chart(chart: Any) -> list[str]:
+    """The values that it plots: a row for each category, and a column for each series."""
+    names, categories, columns = [""], dict[int, str](), []
+    for series in chart.iter("{*}ser"):
+        names.append(" ".join(value.text or "" for value in series.iterfind("{*}tx//{*}v")))
+        categories = _points(series, "cat") | _points(series, "xVal") | categories
+        columns.append(_points(series, "val") | _points(series, "yVal"))
+    places = sorted(set[int]().union(*columns))
+    rows = [[categories.get(at, ""), *(column.get(at, "") for column in columns)] for at in places]
+    caption = " / ".join(line for title in chart.iter("{*}title") for line in _paragraphs(title))
+    return table_lines([names, *rows], heading_rows=1, caption=caption)
+
+
+def _points(series: Any, axis: str) -> dict[int, str]:
+    format = series.findtext(f"{{*}}{axis}//{{*}}formatCode")
+    points: dict[int, str] = {}
+    for point in series.iterfind(f"{{*}}{axis}//{{*}}pt"):
+        text = point.findtext("{*}v", "")
+        with suppress(ValueError):  # A name, or an error such as #N/A.
+            text = serial_text(float(text), format) if format else text
+        points.setdefault(int(point.get("idx")), text)
+    return points
