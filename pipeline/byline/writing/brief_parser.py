@@ -12,27 +12,51 @@ from byline.settings import Settings
 from byline.source import is_web, site_of
 from byline.text.languages import language_for, parse_language, translation_asked
 from byline.text.lengths import default_length, length_in_topic, parse_length
+from byline.text.scripts import HIRAGANA, KANJI, KATAKANA
 from byline.text.since import parse_since
 from byline.text.sites import parse_site
 
 LONGEST_TOPIC = 20_000
 _RECENT_DAYS = 31
+
+
+def _words(pattern: str) -> str:
+    """English words that stand alone: not in "address", nor in "double-check"."""
+    return rf"(?<![a-z-])(?:{pattern})(?![a-z-])"
+
+
+# Japanese has no spaces, so a word is known by the script or the ending next to it.
 _RECENT = re.compile(
-    r"\b(?:latest|breaking|today|yesterday|this (?:week|month)|right now|recent|news(?! (?:article|story)))\b"
-    r"|最新|速報|今日|本日|昨日|今週|今月|最近|いま|ニュース(?!記事)",
+    _words(r"latest|breaking(?=:)|today|yesterday|this (?:week|month)|right now|recent")
+    + "|"
+    + _words(r"(?<!fake )news(?! (?:article|story))")
+    + rf"|最新|(?<![高迅])速報|(?:(?<![{KANJI}])本日|今日|昨日|今週|今月|最近)(?![的子香傍接点])"
+    + rf"|(?<!フェイク)ニュース(?!記事|[{KATAKANA}])"
+    + rf"|(?:(?<![{HIRAGANA}])|(?<=[のはがぜ]))いま(?=[^{HIRAGANA}]|$|[のはを]|なぜ|どう)",
     re.IGNORECASE,
 )
+_ADD = r"(?<![満不発充])足[しす]|(?:追加|加筆)(?=$|[しすをで。、])|加え(?!て、)"
 _RESIZE = re.compile(
-    r"\b(?:short|long|brief|trim|cut|tight|condens|expand|lengthen|half|halve|double|add|drop|remov|delet)"
-    r"|短|長く|簡潔|詳しく|削|縮め|増や|減ら|半分|追加|加え|足し",
+    _words(
+        r"short(?:er|en(?:ed|ing)?)?|(?<!as )(?<!how )long|(?<!no )longer|brief(?:er|ly)?|concise"
+        r"|trim(?:med|ming)?|cut(?:ting)?|tight(?:er|en(?:ed|ing)?)?|lengthen(?:ed|ing)?|half|(?:add|expand)(?:ed|ing)?"
+        r"|drop(?:ped|ping)?|(?:condens|halv|doubl|remov|delet)(?:e|ed|ing)"
+    )
+    + r"|短[くめい]|短縮[しす]|長[くめ]|長すぎ|簡潔|詳しく|削[っらりるれ]|削除|縮め|増や|減ら[しす]"
+    + f"|半分[にの]|{_ADD}",
     re.IGNORECASE,
 )
-_CLAUSES = re.compile(r"[.,;] | and (?!\d)|[。、\n]")
+# A verb in て ends a clause, unless it only leads to the length: リードを縮めて100字に.
+_CLAUSES = re.compile(
+    rf"[.,;] | (?:and|then) (?!\d)|[。、\n]|(?<=[{HIRAGANA}]て)(?<!ついて)(?<!縮めて)(?<!くして)"
+)
 # "Add 100 words" and リードを100字に do not give the article's length.
 _OF_A_PART = re.compile(
-    r"\b(?:add|by|another|extra|more|fewer|lead|intro\w*|paragraphs?|sections?|sentences?|title|headline|quote)\b"
-    r"(?<!no more)(?<!or more)(?<!or fewer)|\b(?:cut|trim|drop|remove) (?:about |around )?\d"
-    r"|足[しす]|追加|加[え筆]|字(?:ほど|程度|[くぐ]らい)?(?:削|増|減)|リード|前文|段落|見出し|タイトル",
+    _words(r"add|another|extra|lead|intro(?:duction)?|paragraphs?|sections?|sentences?|title|headline|quote")
+    + r"|\b(?:by|cut|trim|drop|remove) (?:about |around )?\d"
+    + r"|(?:\d|words|characters) (?:more|fewer|shorter|longer)\b"
+    + rf"|{_ADD}|字(?:ほど|程度|[くぐ]らい)?(?:削|増|減|短|長|縮)|前文|段落|見出し"
+    + rf"|(?<![{KATAKANA}])(?:リード|タイトル)(?![{KATAKANA}])",
     re.IGNORECASE,
 )
 
@@ -92,5 +116,5 @@ def amended(brief: Brief, instruction: str, typed_length: str, today: date) -> B
         asked: Length | None = parse_length(typed_length, language)
     else:
         clauses = (each for each in _CLAUSES.split(instruction) if not _OF_A_PART.search(each))
-        asked = length_in_topic(". ".join(clauses), language)
+        asked = length_in_topic("。".join(clauses), language)
     return replace(brief, language=language, length=asked or length, today=today)
