@@ -25,6 +25,11 @@ def shown_for_each_claim(body):
         ("沈んだ[1]。**「浮いた」**と言う[2]。", ["沈んだ[1]。", "「浮いた」と言う[2]。"]),
         ("| a | a |\n|---|---|\n| a \\| b | a |\n| c | d |", ["aa", "", "a | ba", "cd"]),
         ("```\nx = 1\n```\n\nIt sank.", ["", "x = 1", "", "It sank."]),
+        (
+            "![The *new* boat](boat.png) sank. Yahoo![1](sic) fell.",
+            ["The new boat sank.", "Yahoo![1](sic) fell."],
+        ),
+        ("It holds 2*3*4 crates.", ["It holds 2*3*4 crates."]),
         ("[1]: https://a.example\n\nIt fell![1]", ["[1]: https://a.example", "It fell![1]"]),
     ],
 )

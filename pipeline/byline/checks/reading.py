@@ -8,19 +8,20 @@ from byline.checks.rules.links import URL
 from byline.checks.sentence import DraftContext, Role, Sentence
 from byline.checks.source_index import IndexedSource
 from byline.text.citations import cited, without_citations
+from byline.text.markdown import parse, walk, without_inline_markup
+from byline.text.passages import is_sentence
 from byline.text.sentences import Span, sentence_spans
 
-_HEADING = re.compile(r"#{1,6} |\*\*[^*。.]+\*\*[:：]?$|[■◆●▼]|【[^】]+】$")
+# Plain text has its own ways to head a section.
+_HEADING = re.compile(r"\*\*[^*。.]+\*\*[:：]?$|[■◆●▼]|【[^】]+】$")
 _REFERENCES = re.compile(r"(?i)\W*(?:sources?|references|出典|参考(?:文献|資料)?)\W*")
 _REFERENCE = re.compile(r"(?:[-*] |\d{1,3}\. )?\[|.*https?://")
 _ITEM = re.compile(r"[-+*|・]|\d{1,3}[.)．]")
 _MARKER = re.compile(
-    r"^(?:[-+*>#・■◆●▼\s]*\s|[・■◆●▼>])?\**"
+    r"^(?:[-+*>#・■◆●▼\s]*\s|[・■◆●▼>])?(?P<stars>\**)"
     r"(?:\d{1,2}(?:[.．](?!\d)|[)）、](?!\d))|[(（]\d{1,2}[)）]|[①-⑳]"
     r"|(?:Step|Part|Tip|ステップ|手順|その|理由|ポイント) ?\d{1,2}[:：.])?"
 )
-_LINK = re.compile(r"!?\[([^\[\]\n]*)\]\([^()\s]*\)")
-_EMPHASIS = re.compile(r"(?<![\d*])\*+|\*+(?![\d*])|`+|__")  # Between digits, a star is no emphasis.
 
 
 @dataclass
@@ -31,8 +32,8 @@ class _Paragraph:
 
 def words_of(sentence: str) -> str:
     """Without citations, addresses, emphasis or a list's marker."""
-    text = URL.sub("", _LINK.sub(r"\1", without_citations(sentence)))
-    return _EMPHASIS.sub("", _MARKER.sub("", text, 1)).strip()
+    text = _MARKER.sub(r"\g<stars>", without_citations(sentence), 1)
+    return URL.sub("", without_inline_markup(text)).strip()
 
 
 def sentences_of(
@@ -62,12 +63,14 @@ def _paragraphs(body: str) -> Iterator[_Paragraph]:
     """A list or a table is one paragraph with the sentence that leads into it."""
     paragraph, previous, in_references = _Paragraph(), 0, False
     role: Role = "sentence"
+    roles, line_number = _roles(body), 0
     for start, end in sentence_spans(body):
         text, breaks = body[start:end], body.count("\n", previous, start)
+        line_number += breaks
         if breaks or not previous:
             line = body[start : start + 300].partition("\n")[0].strip()
             was_heading = role == "heading"
-            role = "heading" if _HEADING.match(line) else "quotation" if line[0] == ">" else "sentence"
+            role = "heading" if _HEADING.match(line) else roles.get(line_number, "sentence")
             if _REFERENCES.fullmatch(line) or (in_references and _REFERENCE.match(line)):
                 role = "reference"
             in_references = role == "reference"
@@ -78,3 +81,15 @@ def _paragraphs(body: str) -> Iterator[_Paragraph]:
         paragraph.cites += [number for number in cited(text) if number not in paragraph.cites]
         previous = end
     yield paragraph
+
+
+def _roles(body: str) -> dict[int, Role]:
+    """Of the lines that a reader is shown as a heading or a quotation."""
+    roles: dict[int, Role] = {}
+    for block in walk(parse(body)):
+        if block.tag == "blockquote":
+            roles |= dict.fromkeys(block.lines, "quotation")
+        # A paragraph with a rule right under it is shown as a heading, but still needs its citations.
+        elif block.is_heading and (len(block.lines) == 1 or not is_sentence(without_citations(block.text))):
+            roles |= dict.fromkeys(block.lines, "heading")
+    return roles

@@ -4,19 +4,19 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
-from markdown_it import MarkdownIt
-
 from byline.draft import Draft
 from byline.render.labels import in_every_language
-from byline.text.citations import MARK
+from byline.text.citations import MARK, cited
+from byline.text.markdown import front_matter, parse, without_inline_markup
+from byline.text.passages import is_sentence
+from byline.text.scripts import count_tokens
 
 ESCAPES = {"<": "&lt;", "[": "&#91;", "(": "&#40;", ":": "&#58;"}
 
-_FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n(?:[ \t-].*\n)*?)+?---\n")
-_TITLE_FIELD = re.compile(r"""^title: *(["']?)(.*)\1$""", re.MULTILINE)
 _REFERENCE = re.compile(rf"(?:[-+*] +|\d+[.)] +)?(?:{MARK}|.*https?://)")
 _ESCAPED_MARK = re.compile(r"\\\[(\d{1,3})\\?\]")  # As many editors save `[1]`.
 _NO_ARTICLE = ("failed", "paused", "skipped")
+_LONGEST_TITLE = 40  # Tokens.
 
 
 @dataclass(frozen=True)
@@ -39,34 +39,40 @@ class _Block:
 def read_back(text: str) -> Draft:
     """The title and body, without the status line, review list, sources and notes that byline adds."""
     text = _ESCAPED_MARK.sub(r"[\1]", re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
-    title = ""
-    if front := _FRONT_MATTER.match(text):
-        field = _TITLE_FIELD.search(front[0])
-        title, text = field[2] if field else "", text[front.end() :]
+    fields, text = front_matter(text)
+    title = fields.get("title", "")
     blocks = _blocks(text)
     has_no_article = any(block.is_status(*_NO_ARTICLE) for block in blocks)
     blocks = [block for block in blocks if not block.is_status("review", *_NO_ARTICLE)]
     if blocks and blocks[0].tag == "h1":
-        title = _unmarked(blocks.pop(0).words)
+        title = blocks.pop(0).words
     blocks = _without_notes(_without_lists(blocks, "problems" if has_no_article else "to_review"))
     body = "".join(block.source for block in blocks).lstrip("\n").rstrip()
     for character, escape in ESCAPES.items():
         body = body.replace(escape, character)
+    if not title and blocks and blocks[0].tag == "p":
+        title, body = _plain_title(body)
     return Draft(title, body)
 
 
 def _blocks(text: str) -> list[_Block]:
-    tokens = MarkdownIt("commonmark").disable(["inline", "reference", "html_block"]).parse(text)
-    lines = text.split("\n")
-    starts = [(token.map[0], at) for at, token in enumerate(tokens) if token.level == 0 and token.map]
+    blocks, lines = parse(text), text.split("\n")
+    starts = [*(block.lines.start for block in blocks), len(lines)]
     return [
-        _Block(
-            tokens[first].tag,
-            "\n".join(lines[start:end]) + "\n",
-            " ".join(token.content for token in tokens[first:last] if token.type == "inline"),
-        )
-        for (start, first), (end, last) in pairwise([*starts, (len(lines), len(tokens))])
+        _Block(block.tag, "\n".join(lines[start:end]) + "\n", block.text.replace("\n", " "))
+        for block, (start, end) in zip(blocks, pairwise(starts), strict=True)
     ]
+
+
+def _plain_title(body: str) -> tuple[str, str]:
+    """Plain text has no mark for its title: it is a short first line, no sentence, and cites nothing."""
+    first, _, rest = body.partition("\n")
+    is_question = first.rstrip("* ").endswith(("?", "？")) and rest.startswith("\n")
+    runs_on = first.rstrip("* ").endswith((",", ":", "、", "：")) or rest[:1].islower()
+    if not rest or runs_on or count_tokens(first) > _LONGEST_TITLE or _REFERENCE.match(first) or cited(first):
+        return "", body
+    title = without_inline_markup(first).strip()
+    return ("", body) if is_sentence(title) and not is_question else (title, rest.lstrip("\n"))
 
 
 def _without_lists(blocks: list[_Block], review_label: str) -> list[_Block]:
@@ -88,16 +94,11 @@ def _without_notes(blocks: list[_Block]) -> list[_Block]:
     notes = tuple(_squeezed(note) for note in in_every_language("note", "digest"))
     kept: list[_Block] = []
     for block in blocks:
-        if not (block.tag == "p" and _squeezed(block.words).lstrip("*_").startswith(notes)):
+        if not (block.tag == "p" and _squeezed(block.words).startswith(notes)):
             kept.append(block)
         elif kept and kept[-1].tag == "hr":
             kept.pop()
     return kept
-
-
-def _unmarked(line: str) -> str:
-    (inline,) = MarkdownIt("commonmark", {"html": False}).parseInline(line)
-    return "".join(" " if token.type == "softbreak" else token.content for token in inline.children or ())
 
 
 def _squeezed(text: str) -> str:

@@ -6,8 +6,8 @@ from decimal import Decimal
 
 from byline.brief import Length, Unit
 from byline.errors import UsageError
-from byline.text.citations import without_citations
-from byline.text.scripts import UNSPACED
+from byline.text.markdown import plain
+from byline.text.scripts import KANJI, KATAKANA, UNSPACED
 
 LONGEST: dict[Unit, int] = {"characters": 30_000, "words": 10_000}
 _DEFAULT: dict[Unit, int] = {"characters": 1500, "words": 800}
@@ -15,28 +15,47 @@ _DEFAULT: dict[Unit, int] = {"characters": 1500, "words": 800}
 _KANJI_DIGITS = str.maketrans("〇一二三四五六七八九", "0123456789")
 _SCALES = {"万": 10_000, "千": 1000, "百": 100, "十": 10, "k": 1000, "": 1}
 _AMOUNT = r"(?:\d{1,3}(?:,\d{3}){1,3}|\d{1,9}\.\d{1,3}[万千k]|[\d〇一二三四五六七八九十百千万]{1,12}k?)"
+_JAPANESE_PIECE = "記事|原稿|文章|コラム|解説|レポート|要約"
 _LENGTH = (
-    r"(?:(?P<about>約|およそ|about|around|roughly|approximately|approx\.?|~)"
+    r"(?:(?:(?<![a-z])|(?![a-z]))"  # Not the end of "thunder".
+    r"(?:(?P<about>(?<![予契条節制規])約|およそ|about|around|roughly|approximately|approx\.?|~)"
     r"|(?P<most>最大|at most|up to|under|within|no more than|max(?:imum)?(?: of)?)"
-    r"|(?P<least>最低|at least|no fewer than|min(?:imum)?(?: of)?))? ?"
+    r"|(?P<least>最低|at least|no fewer than|min(?:imum)?(?: of)?)))? ?"
     rf"(?<![\d,.])(?:(?P<low>{_AMOUNT})(?:文?字)? ?(?:[-–~〜]|to|and|から) ?)?(?P<amount>{_AMOUNT})[ -]?"
     r"(?P<unit>{unit})"
-    r" ?(?:(?P<about2>程度|前後|ほど|[くぐ]らい|or so)|(?P<most2>以内|以下|まで|or less|or fewer|max)"
-    r"|(?P<least2>以上|or more))?"
+    r" ?(?:(?P<about2>程度|前後|ほど|[くぐ]らい|or so\b)"
+    r"|(?P<most2>以内|以下|まで|or less\b|or fewer|max(?:imum)?\b)"
+    r"|(?P<least2>以上|or more\b))?"
 )
 _OPTION = re.compile(_LENGTH.replace("{unit}", "文?字|char(?:acter)?s?|words?|単?語|ワード|w|c|"))
-_IN_TOPIC = re.compile(_LENGTH.replace("{unit}", r"文?字|char(?:acter)?s?\b|words?\b|単?語|ワード"))
+# A Japanese unit that runs on into another noun is part of that noun, as in 語彙 and 文字列.
+_JAPANESE_UNIT = (
+    rf"(?:文?字|単?語|ワード)(?:(?![{KANJI}{KATAKANA}])|(?=程|前後|以[内下上]|{_JAPANESE_PIECE}))"
+)
+_IN_TOPIC = re.compile(_LENGTH.replace("{unit}", rf"(?:char(?:acter)?s?|words?)(?![a-z])|{_JAPANESE_UNIT}"))
 # 140文字の制限 and "Lincoln's 272 words" are subjects. These are the settings of a request.
 _REQUEST_BEFORE = re.compile(
-    r"(?:\bin|\bwrite|\bme|\bto|between|(?:article|story|piece) of|length|[,.:;(、。]) ?$"
+    r"(?:\bin|\bwrite|\bme|\bto|\bbetween|\b(?:article|story|piece) of"
+    r"|\b(?:length|make it|keep it)|[,.:;(、。]) ?$"
 )
 _REQUEST_AFTER = re.compile(
-    r" ?(?:で|に(?:まとめ|し|収め|要約)|の.{0,8}(?:記事|原稿|文章|コラム|解説|レポート|要約)|[。、)]|$"
-    r"|long\b|(?:\w+ ){0,2}(?:article|story|piece|report|explainer|feature|essay|summary|profile|post|brief))"
+    r" ?(?:で(?!き)|に(?:$|。|まとめ|し|収め|要約|縮|短|削|減|増|伸|延|抑|書き直)"
+    rf"|の.{{0,8}}(?:{_JAPANESE_PIECE})|[。、)]|$|long\b|(?:\w+ ){{0,2}}"
+    r"(?:article|story|piece|report|explainer|feature|essay|summary|profile|post|brief(?:ing)?)s?\b)"
 )
 
-_LINK = re.compile(r"!?\[([^\[\]\n]*)\]\([^()\s]*\)")
-_MARKUP = re.compile(r"^ {0,8}(?:#{1,6} |[-+*>] |\d{1,3}[.)] |[-|: ]{3,}$)|[*`|]|__", re.MULTILINE)
+_SHEET = 400  # Characters on a sheet of Japanese manuscript paper.
+_EACH = rf"(?<![\d,.])(?P<each>{_AMOUNT})文?字"
+_COUNT = rf"(?<![\d,.])(?:(?P<low>{_AMOUNT})[行枚]? ?(?:[-–~〜]|から) ?)?(?P<count>{_AMOUNT})"
+_SHEETS = re.compile(
+    rf"(?:{_EACH}(?:詰め?の?(?:原稿用紙)?|の?原稿用紙| ?[×x*] ?)|原稿用紙)"
+    rf"(?:換算)?[でに ]?{_COUNT}枚半?分?"
+)
+_LINES = (
+    re.compile(rf"(?:1行)?{_EACH}(?:詰め?)?(?: ?[×x*] ?|[で、 ])?{_COUNT}行分?(?![{KANJI}](?<![程前以]))"),
+    re.compile(rf"{_COUNT}行 ?[×x*] ?{_EACH}(?:詰め?)?"),
+)
+
 _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\W{UNSPACED}][^\s—{UNSPACED}]*")
 
 
@@ -70,16 +89,12 @@ def length_in_topic(topic: str, language: str) -> Length | None:
         is_hedged = any(match[name] for name in ("about2", "most2", "least2"))
         is_hedged |= any(match[name] for name in ("about", "most", "least"))
         is_request = (is_english and _REQUEST_BEFORE.search(before)) or (
-            after and (after[0] or not is_english)
+            after and (after[0].strip("。") or not is_english)
         )
-        if (is_hedged or is_request) and _amount(match["amount"]) >= 30:
+        is_alone = match[0].strip() == text.strip(" .。")
+        if (is_hedged or is_request or is_alone) and _amount(match["amount"]) >= 30:
             return _length(match, language)
     return None
-
-
-def plain(markdown: str) -> str:
-    """The words alone, without citations or markup."""
-    return _MARKUP.sub("", _LINK.sub(r"\1", without_citations(markdown)))
 
 
 def measure(markdown: str, unit: Unit) -> int:
@@ -89,7 +104,18 @@ def measure(markdown: str, unit: Unit) -> int:
 
 
 def _fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower()
+    """Lines and sheets of manuscript paper come out as the characters that they hold."""
+    text = unicodedata.normalize("NFKC", text).lower()
+    for pattern in (_SHEETS, *_LINES):
+        text = pattern.sub(_in_characters, text)
+    return text
+
+
+def _in_characters(match: re.Match[str]) -> str:
+    each = _amount(match["each"]) if match["each"] else _SHEET
+    half = each // 2 if match[0].rstrip("分").endswith("半") else 0
+    low = f"{each * _amount(match['low'])}-" if match["low"] else ""
+    return f"{low}{each * _amount(match['count']) + half}字"
 
 
 def _amount(typed: str) -> int:
