@@ -10,7 +10,7 @@ from byline.article import Article, Citations
 from byline.errors import UsageError
 from byline.render.files import write_file
 
-__all__ = ["FORMATS", "format_for", "is_binary", "render", "to_bytes", "write_file"]
+__all__ = ["FORMATS", "format_for", "installed_formats", "is_binary", "render", "to_bytes", "write_file"]
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,10 @@ def format_for(path: Path | None, asked: str | None) -> str:
             f'In byline\'s checkout, run: pip install ".[{extra}]"'
         )
     return name
+
+
+def installed_formats() -> list[str]:
+    return [name for name, format in _FORMATS.items() if not format.extra or find_spec(format.extra)]
 
 
 def is_binary(format: str) -> bool:

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from markdown_it import MarkdownIt
-
 from byline.article import Article, Citations
 from byline.render.md_reader import ESCAPES, read_back
 from byline.render.view import ArticleView, Listing, view_of
 from byline.text.citations import MARK
+from byline.text.markdown import code_in, open_fence
 
 __all__ = ["read_back", "render"]
 
@@ -67,19 +66,12 @@ def _inert(markdown: str) -> str:
     markdown = _DEFINITION.sub(r"\1\2&#58;", markdown)
     live = len(_LIVE.findall(markdown))
     # A table's cells cut code short, and not every viewer knows tables.
-    dialects = (MarkdownIt("commonmark"), MarkdownIt("commonmark").enable("table"))
-    if not live or all(_live_in_code(markdown, dialect) == live for dialect in dialects):
+    readings = (markdown, markdown.replace("|", "¦"))
+    if not live or all(sum(len(_LIVE.findall(code)) for code in code_in(each)) == live for each in readings):
         return markdown
     return _LIVE.sub(lambda found: ESCAPES[found[0]], markdown)
 
 
 def _closed(markdown: str) -> str:
     """A code fence left open would swallow all that follows."""
-    last = MarkdownIt("commonmark").disable("inline").parse(f"{markdown}\n\nnext")[-1]
-    return f"{markdown}\n{last.markup}" if last.type == "fence" else markdown
-
-
-def _live_in_code(markdown: str, dialect: MarkdownIt) -> int:
-    tokens = [token for block in dialect.parse(markdown) for token in (block, *(block.children or ()))]
-    code = [token.content for token in tokens if token.type in ("code_inline", "fence")]
-    return sum(len(_LIVE.findall(piece)) for piece in code)
+    return f"{markdown}\n{fence}" if (fence := open_fence(markdown)) else markdown

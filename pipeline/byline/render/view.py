@@ -11,8 +11,8 @@ from byline.render.cleaning import edited, link_to, without_file_addresses, with
 from byline.render.labels import Labels, labels_for
 from byline.source import site_of
 from byline.text.citations import cited, without_citations
-from byline.text.lengths import plain
 from byline.text.lines import one_line, printable
+from byline.text.markdown import plain
 from byline.text.scripts import count_wide
 
 _WITH_ARTICLE = ("ready", "approved", "review", "unchecked")
