@@ -1,7 +1,11 @@
+import re
+from pathlib import Path
+
 import pytest
 
 import byline
 from byline.testing import Refuse, answer, search
+from byline.testing.judge import agreeable_judge
 from scenes import ASK, BAD, CROSSING, GOOD, INVENTED, PRICE, SEATS, TITLE, kinds, replace
 
 pytestmark = pytest.mark.usefixtures("news")
@@ -11,7 +15,9 @@ def test_an_invented_figure_is_sent_back_and_mended(bedrock):
     bedrock.script(ASK, BAD, replace(1, PRICE))
     article = byline.write("ferry")
     assert (article.status, article.body) == ("ready", f"{SEATS} {PRICE}")
-    assert "$97 million" in bedrock.asked[2].message and SEATS not in bedrock.asked[2].message
+    asked = bedrock.asked[2].message
+    assert f"<before>{SEATS}</before>\n<sentence>{INVENTED}</sentence>" in asked
+    assert re.search(r'<passage source="2">[^<]*The harbour authority paid \$12.4 million', asked)
 
 
 def test_only_the_changed_sentence_is_judged_again(bedrock):
@@ -92,7 +98,7 @@ def test_a_missing_title_is_asked_for(bedrock):
 def test_a_revision_that_fails_keeps_the_draft(bedrock):
     bedrock.script(ASK, BAD, Refuse("ValidationException", "No."))
     article = byline.write("ferry")
-    assert article.status == "review" and "revision failed" in article.problems[-1].message
+    assert article.status == "review" and any("revision failed" in each.message for each in article.problems)
 
 
 def test_a_short_draft_is_told_the_gap_and_never_padded(bedrock):
@@ -121,3 +127,113 @@ def test_the_users_own_check_is_mended_like_any_other(bedrock):
     bedrock.script(ASK, GOOD, replace(1, CROSSING))
     article = byline.write("ferry", checks=[lambda text, sources: "No prices." if "$" in text else None])
     assert article.body == f"{SEATS} {CROSSING}" and "No prices." in bedrock.asked[2].message
+
+
+SAVING = "The switch saves the harbour $270,000 [2]."
+BILLS = "Electricity for the ferry will cost $150,000 a year, against $420,000 for diesel"
+
+
+def credulous(asked):
+    """A judge that supports everything, whatever the rules say."""
+    return agreeable_judge(re.sub("<doubt>.*</doubt>", "", asked.message))
+
+
+def test_a_disputed_sentence_goes_to_the_editor_and_not_to_repair(bedrock):
+    bedrock.script(ASK, BAD)
+    bedrock.judge = credulous
+    article = byline.write("ferry")
+    assert (article.status, article.body, len(bedrock.asked)) == ("review", f"{SEATS} {INVENTED}", 2)
+    assert article.claims[1].disputed
+
+
+def test_a_whole_answer_may_not_rewrite_a_disputed_sentence(bedrock):
+    bedrock.script(ASK, BAD, answer(TITLE, f"{SEATS} {PRICE} {CROSSING} It makes 14 round trips a day [1]."))
+    bedrock.judge = credulous
+    assert INVENTED in byline.write("ferry", length=26, max_revisions=1).body
+
+
+def test_a_sentence_that_is_kept_with_working_that_holds_is_supported(bedrock):
+    keep = f'<Keep id="1" working="420000 - 150000">{BILLS}</Keep>'
+    bedrock.script(ASK, answer(TITLE, f"{SEATS} {SAVING}"), keep)
+    bedrock.judge = lambda asked: (
+        credulous(asked)
+        if "<kept" in asked.message
+        else agreeable_judge(asked.message) + '<unsupported id="3">No saving is given.</unsupported>'
+    )
+    article = byline.write("ferry")
+    assert (article.status, article.body) == ("ready", f"{SEATS} {SAVING}")
+    assert article.claims[1].working == "420000 - 150000"
+
+
+@pytest.mark.parametrize("check", ["rules", "full"])
+def test_what_is_kept_and_still_doubted_is_not_sent_back_again(bedrock, check):
+    bedrock.script(ASK, BAD, '<Keep id="1" working="12.4 + 84.6">I am sure of it.</Keep>')
+    article = byline.write("ferry", check=check, max_revisions=3)
+    assert (article.status, len(bedrock.asked)) == ("review", 3)
+    assert article.claims[1].disputed and "I am sure of it." in article.claims[1].reason
+
+
+def test_a_finding_with_no_appeal_cannot_be_kept(bedrock):
+    bedrock.script(ASK, answer(TITLE, f"{SEATS} It is quiet [9]."), '<Keep id="1"/>', replace(1, CROSSING))
+    assert byline.write("ferry").body == f"{SEATS} {CROSSING}"
+    assert 'must_change="true"' in bedrock.asked[2].message
+
+
+def test_the_model_may_calculate_and_what_it_settled_before_still_counts(bedrock):
+    sum_up = "<Action>calculate</Action><Action Input>420000 - 150000</Action Input>"
+    first = answer(TITLE, f"{INVENTED} The switch saves the harbour $280,000 [2].")
+    saving = "Electricity will cost $150,000 and diesel $420,000, which is $270,000 more [2]."
+    bedrock.script(ASK, first, replace(1, PRICE) + sum_up, replace(2, saving))
+    article = byline.write("ferry", max_revisions=1)
+    assert (article.status, article.body) == ("ready", f"{PRICE} {saving}".replace("[2]", "[1]"))
+
+
+def test_the_next_sentence_may_change_to_read_on_but_only_with_its_fault(bedrock):
+    first = answer(TITLE, f"{SEATS} {INVENTED} Even so, the crossing takes 18 minutes [1].")
+    bedrock.script(ASK, first, replace(2, "It is a ferry [1]."), replace(1, "") + replace(2, CROSSING))
+    assert byline.write("ferry").body == f"{SEATS} {CROSSING}"
+    assert '<after id="2">Even so' in bedrock.asked[3].message
+
+
+def test_a_replacement_neither_repeats_its_neighbours_nor_splits_its_paragraph(bedrock):
+    reply = replace(1, f"{SEATS} {PRICE}\n\nIt makes 14 round trips a day [1]. {CROSSING}")
+    bedrock.script(ASK, answer(TITLE, f"{SEATS} {INVENTED} {CROSSING}"), reply)
+    assert byline.write("ferry").body == f"{SEATS} {PRICE} It makes 14 round trips a day [1]. {CROSSING}"
+
+
+@pytest.mark.parametrize(("after", "place"), [(0, 0), (1, 1), (2, 2), (9, 2)])
+def test_a_short_draft_gains_a_paragraph_beside_its_other_repairs(bedrock, after, place):
+    reply = f'<Insert after="{after}">{CROSSING}</Insert>{replace(1, PRICE)}'
+    bedrock.script(ASK, answer(TITLE, f"{SEATS}\n\n{INVENTED}"), reply)
+    article, wanted = byline.write("ferry", length=19), [SEATS, PRICE]
+    wanted.insert(place, CROSSING)
+    assert (article.status, article.body.split("\n\n")) == ("ready", wanted)
+    assert "19 - 14 = 5" in bedrock.asked[2].message and "Final Answer" not in bedrock.asked[2].message
+
+
+def test_a_long_draft_loses_a_paragraph(bedrock):
+    bedrock.script(ASK, answer(TITLE, f"{SEATS}\n\n{PRICE}\n\n{CROSSING}"), replace(2, ""))
+    article = byline.write("ferry", length=10)
+    assert (article.status, article.body) == ("ready", f"{SEATS}\n\n{CROSSING}")
+    assert '<paragraph id="2" words="9">' in bedrock.asked[2].message
+
+
+def test_all_that_goes_back_for_a_japanese_article_is_in_japanese(bedrock):
+    first = answer("霧羽市が自動運転バス", "事業費は3億6000万円だ[1]。運賃は片道900円だ[1]。")
+    bedrock.script(search("バス"), first, "<No More/>")
+    article = byline.write("霧羽市のバス", length=200)
+    said = [bedrock.asked[2].message, *(problem.message for problem in article.problems)]
+    assert set(re.findall("[A-Za-z_]{3,}", re.sub("<[^>]*>", "", " ".join(said)))) <= {
+        "must_change",
+        "working",
+        "calculate",
+    }
+
+
+def test_prompts_that_know_nothing_of_working_or_keep_still_repair(bedrock):
+    trips = "It makes 14 round trips a day [1]."
+    bedrock.script(ASK, BAD, answer(TITLE, f"{SEATS} {INVENTED} {trips}"), replace(1, PRICE))
+    article = byline.write("ferry", prompts=Path(__file__).with_name("released-prompts"), length=21)
+    assert (article.status, article.body) == ("ready", f"{SEATS} {PRICE} {trips}")
+    assert "Give the whole article again" in bedrock.asked[2].message
+    assert "extent=" not in bedrock.judged[0].message

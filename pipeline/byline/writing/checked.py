@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from byline.article import DOUBTFUL, Claim, Problem, Status, Verdict, status_of
 from byline.brief import Brief, Length
-from byline.checks import Check, Checker, Defence, Judge, Report
+from byline.checks import TITLE, Check, Checker, Defence, Judge, Report
 from byline.draft import Draft
 from byline.events import Event, Listener
 from byline.job import Version
@@ -20,6 +20,7 @@ from byline.writing.numbering import unnumbered
 _WEIGHTS = {"language": 20, "unsupported": 5, "title": 5, "judge": 3, "uncited": 5, "copied": 2}
 _OTHER_WEIGHT = 2
 _DISPUTE_RELIEF = 1  # A sentence that someone stands by is likelier to be true.
+_OF_THE_WHOLE = ("length", "language", "uncited")
 
 
 def with_draft(version: Version, draft: Draft) -> Version:
@@ -52,9 +53,30 @@ class CheckedDraft:
         return status_of(self.problems)
 
     @property
+    def faulty(self) -> list[int]:
+        """The positions of the claims that go to repair, with the title's last."""
+        report = self.report
+        copied = report.copied if self.has("copied") else ()
+        positions = [
+            at
+            for at, claim in enumerate(report.claims)
+            if (claim.is_open and not claim.disputed) or (at in copied and not claim.decision)
+        ]
+        is_title_faulty = self.has("title") and not (report.title and report.title.disputed)
+        return [*positions, TITLE] if is_title_faulty else positions
+
+    @property
+    def faults_of_the_whole(self) -> list[Problem]:
+        """A judge that failed, or a source that could not be read, is no fault of the writer's."""
+        return [each for each in self.report.problems if each.is_open and each.kind in _OF_THE_WHOLE]
+
+    @property
     def can_be_repaired(self) -> bool:
-        """A judge that failed is no fault of the writer's."""
-        return any(problem.is_open and problem.kind != "judge" for problem in self.problems)
+        return bool(self.faulty or self.faults_of_the_whole)
+
+    @property
+    def is_too_long(self) -> bool:
+        return self.has("length") and self._excess > 0
 
     def into(self, version: Version) -> Version:
         """With this draft and what the check found, in the ledger's numbers."""
@@ -69,8 +91,7 @@ class CheckedDraft:
 
     def is_better_than(self, other: "CheckedDraft") -> bool:
         """Fewer faults, and not by throwing most of the sound sentences away."""
-        is_too_long = other.has("length") and other._excess > 0
-        may_shrink = is_too_long or other.has("language")
+        may_shrink = other.is_too_long or other.has("language")
         return self._weight < other._weight and (may_shrink or 2 * self._sound >= other._sound)
 
     @property

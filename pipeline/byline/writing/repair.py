@@ -1,29 +1,28 @@
 """The third step: a draft's faults go back to the writer, by sentence, in the same conversation."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from byline.agent.loop import Finish
 from byline.agent.parser import Action, Parsed
 from byline.agent.tools import ActionResult
-from byline.article import DOUBTFUL, Claim, Problem
+from byline.article import Problem
+from byline.checks import Defence
 from byline.draft import Draft
 from byline.errors import JobError
 from byline.events import Event
 from byline.messages import message
+from byline.text.citations import without_citations
 from byline.text.lengths import measure
-from byline.writing.answer import draft_in, is_notice, tidy, tidy_title
+from byline.writing.answer import draft_in, is_notice
 from byline.writing.checked import CheckedDraft, DraftChecker
 from byline.writing.context import RunContext
+from byline.writing.edits import apply_edits, edits_in
+from byline.writing.faults import repair_request
 from byline.writing.session import Session
 
-_REPLACE = re.compile(
-    r"""<replace +id ?= ?["']?(\d{1,4})["']? ?(?:/>|>((?:(?!</?replace).)*)</replace>)""",
-    re.IGNORECASE | re.DOTALL,
-)
 _NO_MORE = re.compile(r"<no[ _-]?more ?/?>", re.IGNORECASE)
-_MARKER = re.compile(r"(?:(?:[-*+>]|#+|\d{1,3}[.)]) +)*")  # Of a list's item, a quotation or a heading.
 
 
 @dataclass(frozen=True)
@@ -35,78 +34,97 @@ class Repaired:
     notes: tuple[Problem, ...] = ()
 
 
-def repair(first: CheckedDraft, checker: DraftChecker, session: Session, run: RunContext) -> Repaired:
-    """The best draft is kept, so a revision never makes things worse."""
+@dataclass(frozen=True)
+class Revision:
+    """The writer's answer: the draft as it now stands, and the sentences that it keeps, by their text."""
+
+    draft: Draft
+    kept: Mapping[str, Defence] = field(default_factory=dict)
+    has_no_more: bool = False
+
+
+def repair(
+    first: CheckedDraft,
+    checker: DraftChecker,
+    session: Session,
+    run: RunContext,
+    only: Collection[int] | None = None,
+) -> Repaired:
+    """The best draft is kept, so a revision never makes things worse.
+
+    With `only`, an editor has chosen the claims by position, disputed or not, and there is one round.
+    """
     latest = best = first
     language, note = session.brief.language, ""
-    for _ in range(run.limits.revisions):
-        if not latest.can_be_repaired:
+    for _ in range(run.limits.revisions if only is None else 1):
+        if only is None and not latest.can_be_repaired:
             break
         if limit := run.spending.limit_reached(f"repair/{session.turn}"):
             note = message("repair_stopped", language, limit=limit)
             break
-        count = sum(problem.is_open for problem in latest.problems)
+        count = len(only) if only else len(latest.faulty) + len(latest.faults_of_the_whole)
         run.listener(Event("revise", message("to_repair", language, count=count)))
-        policy = RepairPolicy(latest, session, run)
+        steps = session.steps
         try:
-            revised = policy.ask()
+            revision = RepairPolicy(latest, session, run, only).ask()
         except JobError as error:
             note = message("repair_failed", language, cause=error)
             run.spending.note_failure(error)
             break
-        if revised:
-            latest = checker.check(revised, session.ledger)
-            best = latest if latest.is_better_than(best) else best
-        if policy.has_no_more and latest.has("length"):
+        # A result of `calculate` may clear a sentence that has not changed.
+        if revision.draft != latest.draft or revision.kept or session.steps > steps:
+            latest = checker.check(revision.draft, session.ledger, revision.kept)
+            is_wanted = only is not None and not best.is_better_than(latest)
+            best = latest if is_wanted or latest.is_better_than(best) else best
+        if revision.has_no_more and latest.has("length"):
             note = message("stays_short", language)
             break
     return Repaired(first, best, (Problem("note", note),) if note else ())
 
 
-@dataclass(frozen=True)
-class Fault:
-    """Without a claim, it is the title's."""
-
-    text: str
-    reason: str
-    claim: Claim | None = None
-
-
 class RepairPolicy:
-    """One revision, as a policy for the loop. The model may research first, while steps remain."""
+    """One revision, as a policy for the loop. The model may use its tools first, while steps remain."""
 
-    def __init__(self, checked: CheckedDraft, session: Session, run: RunContext) -> None:
-        self.has_no_more = False
+    def __init__(
+        self, checked: CheckedDraft, session: Session, run: RunContext, only: Collection[int] | None
+    ) -> None:
         self._checked, self._session, self._run = checked, session, run
-        self._faults = dict(enumerate(self._find_faults(), 1))
+        self._of_the_whole = checked.faults_of_the_whole if only is None else []
+        self._request = repair_request(checked, run.prompts("notes.copied"), session.brief.length.unit, only)
+        self._replies = ""
 
-    def ask(self) -> Draft | None:
-        """None if the reply changed nothing."""
-        checked, length = self._checked, self._session.brief.length
-        request = self._run.prompts(
+    def ask(self) -> Revision:
+        length, request = self._session.brief.length, self._request
+        text = self._run.prompts(
             "repair",
-            faults=self._faults,
-            length=length if checked.has("length") else None,
-            actual=measure(checked.draft.body, length.unit),
-            others=[each.message for each in checked.report.problems if each.kind in ("language", "uncited")],
+            faults=request.faults,
+            length=length if any(each.kind == "length" for each in self._of_the_whole) else None,
+            actual=measure(self._checked.draft.body, length.unit),
+            others=[each.message for each in self._of_the_whole if each.kind != "length"],
+            paragraphs=request.paragraphs,
+            untouchable=request.untouchable,
+            may_act=not self._is_out_of_steps(),
         )
-        draft = self._session.say(request, self)
-        return draft if draft and draft.body and draft != checked.draft else None
+        return self._session.say(text, self)
 
     def before_reply(self) -> str:
         return self._run.prompts("notes.no_research") if self._is_out_of_steps() else ""
 
-    def decide(self, reply: Parsed) -> Sequence[Action] | Finish[Draft | None]:
+    def decide(self, reply: Parsed) -> Sequence[Action] | Finish[Revision]:
+        self._replies += reply.text  # The model may settle one fault as it asks for a sum for another.
         if reply.actions and not self._is_out_of_steps():
             self._session.steps += 1
             return self._session.actions_of(reply)
-        self.has_no_more = bool(_NO_MORE.search(reply.text))
-        if replacements := {int(number): text for number, text in _REPLACE.findall(reply.text)}:
-            return Finish(self._with(replacements))
-        draft = draft_in(reply.answer, reply.is_closed)
-        if not draft or is_notice(draft):
-            return Finish(None)
-        return Finish(Draft(draft.title or self._checked.draft.title, draft.body))
+        edits, faults = edits_in(self._replies), self._request.faults
+        kept = {
+            faults[id].text: each for id, each in edits.kept.items() if id in faults and faults[id].may_keep
+        }
+        own = edits_in(reply.text)
+        whole = None if own.replaced or own.inserted else self._whole_draft(reply)
+        draft = whole or apply_edits(self._checked.draft, self._request, edits)
+        return Finish(
+            Revision(draft if draft.body else self._checked.draft, kept, bool(_NO_MORE.search(reply.text)))
+        )
 
     def observe(self, results: Sequence[ActionResult]) -> str:
         return self._session.tools.observe(results)
@@ -114,36 +132,12 @@ class RepairPolicy:
     def _is_out_of_steps(self) -> bool:
         return self._session.steps >= self._run.limits.steps
 
-    def _find_faults(self) -> list[Fault]:
-        report, faults = self._checked.report, []
-        for place, claim in enumerate(report.claims):
-            if claim.verdict in DOUBTFUL:
-                faults.append(Fault(claim.text, claim.reason, claim))
-            elif place in report.copied:
-                faults.append(Fault(claim.text, self._run.prompts("notes.copied"), claim))
-        if reasons := [problem.message for problem in report.problems if problem.kind == "title"]:
-            faults.append(Fault(self._checked.draft.title, " ".join(reasons)))
-        return faults
-
-    def _with(self, replacements: dict[int, str]) -> Draft:
-        title, body = self._checked.draft.title, self._checked.draft.body
-        # From the end, so that the places of the earlier sentences hold.
-        for number in sorted(replacements.keys() & self._faults.keys(), reverse=True):
-            claim, text = self._faults[number].claim, tidy(replacements[number])
-            if not claim:
-                title = tidy_title(text) or title
-            else:
-                body = _spliced(body, claim, text)
-        return Draft(title, re.sub(r"\n{3,}", "\n\n", body).strip())
-
-
-def _spliced(body: str, claim: Claim, text: str) -> str:
-    before, after = body[: claim.start], body[claim.end :]
-    bare = _MARKER.sub("", claim.text, count=1)
-    marker = claim.text.removesuffix(bare)
-    if text:
-        return before + marker + _MARKER.sub("", text, count=1) + after if marker else before + text + after
-    if after.partition("\n")[0].strip():
-        return before + marker + after.lstrip(" ")
-    before = before.rstrip(" ")
-    return before + (after.removeprefix("\n") if before.endswith("\n") else after)
+    def _whole_draft(self, reply: Parsed) -> Draft | None:
+        """Not one that changes a sentence which the editor decides on, unless it had to be translated."""
+        draft = draft_in(reply.answer, reply.is_closed)
+        if not draft or is_notice(draft):
+            return None
+        draft = Draft(draft.title or self._checked.draft.title, draft.body)
+        text = without_citations(f"{draft.title}\n{draft.body}")
+        is_intact = all(without_citations(claim.text) in text for claim in self._request.untouchable)
+        return draft if is_intact or self._checked.has("language") else None

@@ -1,0 +1,119 @@
+"""What goes back to the writer: each fault with its neighbours and its passage, and the paragraphs' sizes."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+from byline.article import Claim, Evidence
+from byline.brief import Unit
+from byline.checks import TITLE
+from byline.text.lengths import measure
+from byline.writing.checked import CheckedDraft
+
+_BLOCK = re.compile(r"\S.*(?:\n.*\S.*)*")
+_LINE = re.compile(r"\S.*")
+_ITEM = re.compile(r"^(?:[-*+>] |\||・|\d{1,3}[.)] )", re.MULTILINE)
+_MOST_PASSAGES, _LONGEST_PASSAGE = 2, 1200
+
+
+@dataclass(frozen=True)
+class RepairItem:
+    """Without a claim, it is the title's.
+
+    The sentence `after` it has an id too, so that it can be made to read on from the new one.
+    """
+
+    text: str
+    reason: str
+    claim: Claim | None = None
+    may_keep: bool = False
+    passages: Sequence[Evidence] = ()
+    before: Claim | None = None
+    after: Claim | None = None
+    after_id: int | None = None
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """`<Insert>` names it by its `number`. Only one that may be cut has an `id`, for `<Replace>`."""
+
+    number: int
+    start: int
+    end: int
+    text: str
+    size: int
+    id: int | None = None
+
+
+@dataclass(frozen=True)
+class RepairRequest:
+    """`untouchable` are the sentences that repair has to leave as they are."""
+
+    faults: Mapping[int, RepairItem]
+    paragraphs: Sequence[Paragraph]
+    untouchable: Sequence[Claim]
+
+
+def repair_request(
+    checked: CheckedDraft, copied: str, unit: Unit, only: Collection[int] | None = None
+) -> RepairRequest:
+    """`copied` is the reason for a sentence that copies. `only` has the positions that an editor chose."""
+    report, body = checked.report, checked.draft.body
+    positions = checked.faulty if only is None else sorted(only, key=lambda at: (at == TITLE, at))
+    claims = dict(enumerate(report.claims)) | ({TITLE: report.title} if report.title else {})
+    untouchable = {
+        at: claim
+        for at, claim in claims.items()
+        if at not in positions and (only is not None or claim.decision or claim.disputed)
+    }
+    in_body = [claim for at, claim in untouchable.items() if at != TITLE]
+    ids = count(len(positions) + 1)
+    paragraphs = list(_paragraphs(body, unit))
+    if checked.is_too_long and only is None:
+        paragraphs = [
+            each if any(_holds(each, claim) for claim in in_body) else replace(each, id=next(ids))
+            for each in paragraphs
+        ]
+
+    def item(at: int) -> RepairItem:
+        claim = claims.get(at)
+        may_keep = bool(claim) and at not in report.must_change
+        passages = _passages(claim) if claim else ()
+        if at == TITLE or not claim:
+            reason = " ".join(problem.message for problem in report.problems if problem.kind == "title")
+            return RepairItem(checked.draft.title, reason, None, may_keep, passages)
+        reason = " ".join(filter(None, [claim.reason, copied if at in report.copied else ""]))
+        own = next(each for each in paragraphs if _holds(each, claim))
+        before, after = (
+            report.claims[n] if 0 <= n < len(report.claims) and _holds(own, report.claims[n]) else None
+            for n in (at - 1, at + 1)
+        )
+        is_free = after and at + 1 not in (*positions, *untouchable)
+        return RepairItem(
+            claim.text, reason, claim, may_keep, passages, before, after, next(ids) if is_free else None
+        )
+
+    return RepairRequest(dict(enumerate(map(item, positions), 1)), paragraphs, list(untouchable.values()))
+
+
+def _paragraphs(body: str, unit: Unit) -> Iterator[Paragraph]:
+    """Japanese prose often has no blank line between them."""
+    blocks = _BLOCK if "\n\n" in body or _ITEM.search(body) else _LINE
+    for number, block in enumerate(blocks.finditer(body), 1):
+        yield Paragraph(number, block.start(), block.end(), block[0], measure(block[0], unit))
+
+
+def _holds(paragraph: Paragraph, claim: Claim) -> bool:
+    return claim.start < paragraph.end and paragraph.start < claim.end
+
+
+def _passages(claim: Claim) -> list[Evidence]:
+    """Of a very long one, only the quote."""
+    shown = (
+        each
+        if 0 < len(each.passage) <= _LONGEST_PASSAGE
+        else replace(each, passage=each.quote[:_LONGEST_PASSAGE])
+        for each in claim.evidence
+    )
+    return list({each.passage: each for each in shown}.values())[:_MOST_PASSAGES]
