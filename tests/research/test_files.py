@@ -172,7 +172,7 @@ def test_word_reads_with_its_changes_accepted(read):
     )
     cells = "".join(f"<w:tc><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:tc>" for text in ("2025", "412"))
     source = read("a.docx", word(("Fares", "Title"), changed, f"<w:tbl><w:tr>{cells}</w:tr></w:tbl>"))
-    assert (source.title, source.text) == ("Fares", "Fares\nThe fare is $4.50.\n2025 | 412")
+    assert (source.title, source.text) == ("Fares", "Fares\nThe fare is $4.50.\n| 2025 | 412 |")
 
 
 @pytest.mark.parametrize(

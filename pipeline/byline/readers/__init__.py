@@ -7,6 +7,7 @@ from importlib import import_module
 from itertools import accumulate
 from types import ModuleType
 
+from byline.readers.runs import without_links
 from byline.source import Location, Source
 from byline.text.decoding import NotText
 from byline.text.paragraphs import source_line, tidy_lines, visible
@@ -68,13 +69,18 @@ def extract(document: Document, kind: str) -> Source:
     return replace(source, title=title, publisher=publisher, url=source.url or document.url)
 
 
-def extract_draft(document: Document, kind: str) -> str:
-    """All that it says, as Markdown, with its citation marks and no paragraph wrapped."""
+def extract_draft(document: Document, kind: str, *, with_links: bool = False) -> str:
+    """All that it says, as Markdown, with its citation marks and no paragraph wrapped.
+
+    `with_links` also writes out the hyperlinks and the footnotes of a Word, HTML or PDF file.
+    """
     reader = load_reader(kind)
     if not hasattr(reader, "draft"):
         raise Unreadable(f"a draft cannot be {kind}")
     with _parsing(kind):
         text = visible(reader.draft(document)).strip()
+    if not with_links and kind not in ("text", "markdown"):
+        text = without_links(text)
     if not text:
         raise Unreadable("no text")
     return text

@@ -1,18 +1,14 @@
 """Plain text."""
 
 from byline.readers import Document
+from byline.readers.head import with_head
 from byline.source import Source
 from byline.text import decoding
-from byline.text.paragraphs import source_line, unwrapped, visible
-from byline.text.passages import is_sentence
-from byline.text.scripts import count_tokens
-
-_LONGEST_TITLE = 60  # Tokens.
+from byline.text.paragraphs import unwrapped, visible
 
 
 def read(document: Document) -> Source:
-    text = draft(document)
-    return Source(text, title=heading_of(text))
+    return with_head(Source(draft(document)))
 
 
 def draft(document: Document) -> str:
@@ -21,9 +17,3 @@ def draft(document: Document) -> str:
 
 def decode(document: Document) -> str:
     return visible(decoding.decode(document.body))
-
-
-def heading_of(text: str) -> str:
-    """The first line, if it reads as a title."""
-    first = text.strip().partition("\n")[0]
-    return "" if is_sentence(source_line(first)) or count_tokens(first) > _LONGEST_TITLE else first

@@ -6,7 +6,7 @@ from contextlib import closing
 import pypdfium2
 
 from byline.readers import Document, Unreadable
-from byline.readers.text import heading_of
+from byline.readers.head import heading_of
 from byline.source import Source
 from byline.text.paragraphs import as_markdown, unwrapped
 from byline.text.scripts import count_wide

@@ -1,0 +1,48 @@
+"""A Word document, with its tables, list numbers and footnotes."""
+
+from dataclasses import replace
+
+from byline.readers import Document
+from byline.readers.docx.body import Body, Paragraph
+from byline.readers.docx.package import Package, W
+from byline.readers.head import with_head
+from byline.source import Source
+from byline.text.paragraphs import single_spaced
+
+_LEVELS = {"title": 1} | {f"heading {level}": level for level in range(1, 7)}
+_CONTENTS = "toc "
+_OUR_REMARKS = "byline "  # The styles of what the check said of an earlier draft.
+
+
+def read(document: Document) -> Source:
+    """A footnote follows the paragraph that refers to it, so that a passage may hold both."""
+    package = Package(document.body)
+    body = Body(package, is_draft=False)
+    lines: list[str] = []
+    for paragraph in body.paragraphs(package.document):
+        if not paragraph.style.startswith(_CONTENTS):
+            lines += [paragraph.text, *map(body.note, paragraph.notes)]
+    is_partial = package.document.find(f".//{W}altChunk") is not None
+    unread = ("a part pasted in from another file; open and save it in Word",) if is_partial else ()
+    source = with_head(Source("\n".join(lines), unread=unread))
+    # The title among the properties is often a template's.
+    properties = package.xml(package.related("", "core-properties"))
+    return replace(source, title=source.title or properties.findtext("{*}title") or "")
+
+
+def draft(document: Document) -> str:
+    package = Package(document.body)
+    body = Body(package, is_draft=True)
+    paragraphs = [
+        each
+        for each in body.paragraphs(package.document)
+        if not each.style.startswith((_OUR_REMARKS, _CONTENTS))
+    ]
+    notes = [f"[^{number}]: {body.note(number)}" for paragraph in paragraphs for number in paragraph.notes]
+    return "\n\n".join([*map(_markdown, paragraphs), *notes])
+
+
+def _markdown(paragraph: Paragraph) -> str:
+    if paragraph.style == "table":
+        return paragraph.text
+    return f"{'#' * _LEVELS.get(paragraph.style, 0)} {single_spaced(paragraph.text)}".strip()

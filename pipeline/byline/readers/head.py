@@ -1,0 +1,123 @@
+"""What the first lines of a document say of it: its title, its company and its date."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from itertools import islice, pairwise, takewhile
+
+from byline.readers.dates import read_date
+from byline.source import Source
+from byline.text.paragraphs import source_line
+from byline.text.passages import is_sentence
+from byline.text.scripts import count_tokens
+
+_HEAD_LINES = 30
+_COVER_LINES = 200  # A filing's cover may come after its contents.
+_LONGEST_TITLE = 60  # Tokens.
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DATE = (
+    rf"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day,? )?(?P<date>{_MONTH} \d\d?(?:st|nd|rd|th)?,? \d{{4}}"
+    rf"|\d\d?(?:st|nd|rd|th)? {_MONTH},? \d{{4}}|\d{{4}}[-/.]\d\d?[-/.]\d\d?"
+    r"|(?:(?:令和|平成) ?(?:元|\d\d?)|\d{4}) ?年 ?\d\d? ?月 ?\d\d? ?日)"
+)
+_FILED = re.compile(rf"(?:^|\| )(?:【提出日】|date of report[^:|]{{0,40}}:?|filed:)[ |]*{_DATE}", re.I)
+_RELEASED = re.compile(
+    rf"""(?:^|\|\ )(?:for\ (?:immediate\ )?release|(?:press|news|media)\ release|release\ date|published
+    |issued|posted|(?:公開|掲載|発表|公表|配信)日?)(?:\ on)?[ :|,–—-]*(?-x:{_DATE})""",
+    re.I | re.X,
+)
+_ALONE = re.compile(rf"(?:.*決算短信.* )?{_DATE} ?(?:\(.\))?[\d:時分 ]*", re.I)
+_AFTER_PLACE = re.compile(
+    rf"(?-i:[A-Z][\w.'&]*(?:,? (?:[A-Z][\w.']*|and|&)){{0,6}})"
+    rf" ?(?:[,(–—]|--?)(?: ?\([a-z ]+\) ?--)? ?{_DATE}\)? ?(?:--|[–—]|- |/\w|\((?-i:[A-Z]{{4}})|:)",
+    re.I,
+)
+EVENT = re.compile(
+    r"\b(?:when|ended|ending|as of|as at|starts?|ends?|deadline|event|opens|closes|until|effective)\W*$"
+    r"|(?:日時|開催日?|期間|会期|締切|期限|予定日|施行日?)\W*$",
+    re.I,
+)
+
+_NO_TITLE = re.compile(
+    r"(?:untitled|document|無題|(?:powerpoint|word) .{0,20}|microsoft \w+ - .*"
+    r"|.*\.(?:x?html?|docx?|pdf|xlsx?|indd|dvi|txt)|ex(?:hibit)?[- ]?[\d.]+|(?:form )?\d\d?-[kqf]"
+    r"|(?:press|news) release|for immediate release|各 ?位|[a-z]+-\d{8})? ?\d*",
+    re.I,
+)
+_HEADLINE = re.compile(
+    r"\b(?:reports|announces|declares|delivers|posts)\b.{8}|^form (?:10-[KQ]|8-K|20-F|6-K)$"
+    r"|(?:お知らせ|報告書)$|決算短信",
+    re.I,
+)
+_COMPANY = re.compile(
+    r"(?:^|\| )【?(?:上 ?場 ?)?会 ?社 ?名】?[ :|]*(?P<name>[^|]{2,40}?)(?: ?上場取引所.*| \|.*)?$"
+)
+_JAPANESE_COMPANY = re.compile(r"株式会社 ?\S{1,20}|\S{1,20} ?株式会社")
+_REGISTRANT = re.compile(r"\(exact name of registrant", re.I)
+
+
+def with_head(source: Source) -> Source:
+    """With the title and the date that its text opens with, where its metadata gave none of use."""
+    lines = list(islice(filter(None, map(_plain, source.text[:40_000].splitlines())), _COVER_LINES))
+    head = list(takewhile(lambda line: not _is_prose(line), lines[:_HEAD_LINES]))
+    title = source.title.strip()
+    if _NO_TITLE.fullmatch(title):
+        title = _title(source.text, head)
+    company = _company(lines, head if _HEADLINE.search(title) else ())
+    if company and _squeezed(company) not in _squeezed(title):
+        title = f"{company} {title}".strip()
+    return replace(source, title=title, published=source.published or _date(lines, head))
+
+
+def heading_of(text: str) -> str:
+    """The first line, if it reads as a title."""
+    first = text.strip().partition("\n")[0]
+    return "" if is_sentence(source_line(first)) or count_tokens(first) > _LONGEST_TITLE else first
+
+
+def _plain(line: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", line[:400]).split())
+
+
+def _squeezed(text: str) -> str:
+    return _plain(text).replace(" ", "").casefold()
+
+
+def _is_prose(line: str) -> bool:
+    """A short line may end in a full stop and be a name, as "Acme, Inc." is."""
+    return count_tokens(line) > _LONGEST_TITLE or (is_sentence(line) and count_tokens(line) > 12)
+
+
+def _title(text: str, head: Sequence[str]) -> str:
+    written = islice(filter(str.strip, text[:40_000].splitlines()), len(head))
+    named = [line for line in written if not (_NO_TITLE.fullmatch(_plain(line)) or line.startswith("|"))]
+    headlines = (line for line in named if _HEADLINE.search(_plain(line)))
+    others = (line for line in named if not re.fullmatch(_DATE, _plain(line), re.I))
+    return next(headlines, "") or heading_of(next(others, ""))
+
+
+def _company(lines: Sequence[str], head: Sequence[str]) -> str:
+    """A label names the filer only on a cover: further down, it heads a list of subsidiaries."""
+    for above, line in pairwise(["", *lines]):
+        if _REGISTRANT.match(line):
+            return above
+        if (line in head or "【" in line) and (found := _COMPANY.search(line)):
+            return found["name"]
+    return next(filter(_JAPANESE_COMPANY.fullmatch, head), "")
+
+
+def _date(lines: Sequence[str], head: Sequence[str]) -> date | None:
+    return next((read_date(found["date"]) for found in _datelines(lines, head) if found), None)
+
+
+def _datelines(lines: Sequence[str], head: Sequence[str]) -> Iterator[re.Match[str] | None]:
+    yield from map(_FILED.search, lines)
+    yield from map(_RELEASED.search, head)
+    yield from map(_AFTER_PLACE.match, lines[: len(head) + 3])
+    # Several dates on lines of their own are a calendar, or a list of other pages.
+    alone = [(above, found) for above, line in pairwise(["", *head]) if (found := _ALONE.fullmatch(line))]
+    if len(alone) == 1 and not EVENT.search(alone[0][0]):
+        yield alone[0][1]

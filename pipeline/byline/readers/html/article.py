@@ -1,0 +1,164 @@
+"""Which of a page's blocks are its article.
+
+trafilatura finds the article, but drops words, cells and paragraphs from it. So it is asked only which blocks
+it would keep. Those are kept whole, with the blocks around them that belong to the same story.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import requests  # noqa: F401 (It silences a warning about SOCKS that importing trafilatura sets off.)
+from lxml.html import HtmlElement
+from trafilatura import bare_extraction
+from trafilatura.settings import Document as Extracted
+
+from byline.readers.html.blocks import Block
+from byline.text.passages import is_sentence
+
+# A block's number is written into its text in Yi syllables, which pass for letters and which few pages hold.
+_FIRST_SYLLABLE, _SYLLABLES = 0xA000, 1024
+_TAG = re.compile("ꒌ([\ua000-\ua3ff]{2})")
+_TAGGED_SIZE = 20
+
+_CLUTTER_TAGS = frozenset(("nav", "aside", "footer", "form", "button", "dialog", "menu"))
+_CLUTTER_NAMES = re.compile(
+    r"""(?<![a-z])(?:ads?|advert\w*|sponsor\w*|promo\w*|share|sharing|social|related|recommend\w*|popular|trending
+    |newsletter|subscri\w+|sign-?up|comments?|disqus|cookies?|consent|sidebar|nav|navigation|menu|breadcrumbs?
+    |footer|modal|popup|author|bio|tags|hidden|sr-only|outbrain|taboola|gallery|slideshow|carousel)(?![a-z])""",
+    re.VERBOSE,
+)
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_MOST_MENU_ITEMS = 2  # In a document, as opposed to a page of a site.
+_MOSTLY_LINKS = 0.5
+_SHORTEST_PARAGRAPH = 40  # Characters, of which Japanese needs fewer.
+
+
+def article_of(
+    tree: HtmlElement, blocks: Sequence[Block], url: str | None, *, has_menus: bool
+) -> list[Block]:
+    """Empty for a front page or a bare list. The tree's text is spoiled afterwards."""
+    if not has_menus and sum(map(_is_menu_item, blocks)) <= _MOST_MENU_ITEMS:
+        clutter = _Clutter(blocks)
+        return [block for block in blocks if not clutter.holds(block.element)]
+    chosen = _chosen(tree, blocks, url)
+    if not chosen:
+        return []
+    clutter, frame = _Clutter(chosen), _frame(chosen)
+    inside = set(frame.iter())
+    places = {_place(block) for block in chosen if _is_paragraph(block)} - {None}
+    first, last, kept = blocks.index(chosen[0]), blocks.index(chosen[-1]), set(chosen)
+
+    def belongs(at: int, block: Block) -> bool:
+        if block.element not in inside:
+            return _place(block) in places and _is_paragraph(block) and not _in_another_article(block, frame)
+        if _in_another_article(block, frame):
+            return False
+        if _is_paragraph(block) or _is_caption(block):
+            return True
+        is_next_to_table = any(each.rows for each in blocks[at : at + 4])
+        return block.link_share < _MOSTLY_LINKS and (
+            is_next_to_table or (first < at < last and _is_text(block))
+        )
+
+    return [
+        block
+        for at, block in enumerate(blocks)
+        if block in kept or (belongs(at, block) and not clutter.holds(block.element))
+    ]
+
+
+class _Clutter:
+    """What a page names as menus, advertisements and the like, unless most of its text stands inside."""
+
+    def __init__(self, text: Sequence[Block]) -> None:
+        self._known = dict.fromkeys(_holders(text, 0.5), False)
+
+    def holds(self, element: HtmlElement | None) -> bool:
+        if element is None:
+            return False
+        if element not in self._known:
+            names = _CAMEL.sub(
+                " ", " ".join(element.get(name, "") for name in ("class", "id", "role"))
+            ).lower()
+            is_named = element.tag in _CLUTTER_TAGS or bool(_CLUTTER_NAMES.search(names))
+            self._known[element] = is_named or self.holds(element.getparent())
+        return self._known[element]
+
+
+def _chosen(tree: HtmlElement, blocks: Sequence[Block], url: str | None) -> list[Block]:
+    tags = {}
+    for at, block in enumerate(blocks[: _SYLLABLES**2]):
+        tag = "".join(chr(_FIRST_SYLLABLE + digit) for digit in divmod(at, _SYLLABLES))
+        tags[tag] = block
+        longest = max(block.nodes, key=lambda node: node.size)
+        for node in block.nodes:
+            if node is longest or node.size >= _TAGGED_SIZE:
+                name = "tail" if node.is_tail else "text"
+                setattr(node.element, name, f"ꒌ{tag}{getattr(node.element, name)}")
+    page = bare_extraction(tree, url=url, include_comments=False)
+    found = set(_TAG.findall(page.text or "")) if isinstance(page, Extracted) else set()
+    return [block for tag, block in tags.items() if tag in found]
+
+
+def _holders(blocks: Sequence[Block], share: float) -> list[HtmlElement]:
+    """The elements that hold more than this share of the blocks' text, the innermost first."""
+    sizes: Counter[HtmlElement] = Counter()
+    for block in blocks:
+        size = block.size
+        for element in _lineage(block.element):
+            sizes[element] += size
+    least = share * sum(block.size for block in blocks)
+    holders = [element for element, size in sizes.items() if size > least]
+    return sorted(holders, key=lambda element: -len(list(_lineage(element))))
+
+
+def _frame(chosen: Sequence[Block]) -> HtmlElement:
+    """The element around the story: its <article>, or else the nearest that also holds its headline."""
+    holders = _holders(chosen, 0.8)
+    articles = (element for element in holders if element.tag == "article")
+    headed = (
+        element for element in holders[:3] if element.tag != "body" and element.find(".//h1") is not None
+    )
+    return [*articles, *headed, *holders][0]
+
+
+def _lineage(element: HtmlElement) -> Iterator[HtmlElement]:
+    yield element
+    yield from element.iterancestors()
+
+
+def _place(block: Block) -> tuple[str, ...] | None:
+    """The parts of a body that advertisements have split are marked up alike."""
+    parent = block.element.getparent()
+    if parent is None or not parent.get("class"):
+        return None
+    return block.element.tag, block.element.get("class", ""), parent.tag, parent.get("class")
+
+
+def _in_another_article(block: Block, frame: HtmlElement) -> bool:
+    article = next(block.element.iterancestors("article"), None)
+    return article is not None and article not in _lineage(frame)
+
+
+def _is_menu_item(block: Block) -> bool:
+    """A filing's contents link only to the filing itself."""
+    if block.link_share < 0.8:
+        return False
+    return any(run.link and not run.link.startswith("#") for run in block.runs) or len(block.nodes) > 2
+
+
+def _is_paragraph(block: Block) -> bool:
+    if block.rows or block.link_share > _MOSTLY_LINKS:
+        return False
+    text = block.text()
+    return len(text.encode()) >= _SHORTEST_PARAGRAPH and is_sentence(text) and not text.endswith(("...", "…"))
+
+
+def _is_text(block: Block) -> bool:
+    return block.element.tag in ("p", "li", "dt", "dd", "pre", "blockquote", "h2", "h3", "h4", "h5", "h6")
+
+
+def _is_caption(block: Block) -> bool:
+    nearest = list(_lineage(block.element))[:2]
+    return any(element.tag == "figcaption" or "caption" in element.get("class", "") for element in nearest)
