@@ -18,6 +18,7 @@ Verdict = Literal["supported", "unconfirmed", "unsupported", "uncited", "no_clai
 Citations = Literal["numbers", "none"]
 
 DOUBTFUL: tuple[Verdict, ...] = ("unsupported", "uncited")
+WITH_ARTICLE: tuple[Status, ...] = ("ready", "approved", "review", "unchecked")
 ADVISORY = ("one_source", "reprints", "snippets", "stale", "open_question", "search", "note")
 
 

@@ -5,6 +5,7 @@ from datetime import date
 from typing import Literal
 
 Unit = Literal["characters", "words"]
+NEWS, REPORT = "news", "report"  # Two of the forms.
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,15 @@ class Length:
 
 
 @dataclass(frozen=True)
+class Section:
+    """A part of a report's outline. `share` is its part of the length, beside the others'."""
+
+    heading: str
+    covers: str = ""
+    share: float = 1
+
+
+@dataclass(frozen=True)
 class Brief:
     topic: str
     language: str
@@ -37,3 +47,5 @@ class Brief:
     ban_sites: tuple[str, ...] = ()
     only_sites: tuple[str, ...] = ()
     until: date | None = None
+    form: str = NEWS
+    outline: tuple[Section, ...] = ()  # The editor's own.

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from typing import Any, Literal, Self
 
 from byline.article import Article, Problem, Status, Usage, Verdict
-from byline.brief import Brief
+from byline.brief import Brief, Section
 from byline.draft import Calculation, Draft
 from byline.source import Source
 
@@ -19,6 +19,7 @@ Change = Literal["write", "check", "accept", "edit", "fix", "restore"]
 class Turn:
     role: Literal["user", "assistant"]
     text: str
+    shared: int = 0  # So many characters open other conversations too, and are worth a cache point.
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ class Job:
     fingerprint: str = ""  # Of the prompts and tools that the journal was made with.
     entries: int = 0  # In the journal when the last run began.
     tries: int = 0  # Runs in a row that began with just so many.
+    form: str = ""  # As chosen when the job was made. One from before there were forms has none.
+    reads_sheets: bool = False  # The first release did not, so its ids ignore the spreadsheets in --docs.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,6 +82,7 @@ class Version:
     copied: tuple[int, ...] = ()  # The positions of the claims that copy a source.
     is_imported: bool = False  # Someone else's draft, which keeps its own numbers.
     change: Change = "write"  # What made this version.
+    outline: tuple[Section, ...] = ()  # A report's.
 
     def with_article(self, **changes: Any) -> Self:
         return replace(self, article=replace(self.article, **changes))

@@ -84,6 +84,21 @@ class Writer(Runnable[Input, Article]):
         with progress_in_notebook() as listener:
             return self._jobs(RunControl(listener=listener)).resume(_id(article), self._options, note)
 
+    def accept(
+        self,
+        article: Article | str,
+        *points: int | str,
+        note: str = "",
+        by: str = "",
+        version: int | None = None,
+    ) -> Article:
+        """Accept doubtful sentences, counted from 1. `title`, or a problem's kind, may stand for a number."""
+        return self._jobs(RunControl()).accept(_id(article), points, self._options, note, by, version)
+
+    def edit(self, article: Article | str, changes: Mapping[Any, str], version: int | None = None) -> Article:
+        """Replace sentences by number, or the `title` or `body`. Empty text deletes a sentence."""
+        return self._jobs(RunControl()).edit(_id(article), changes, self._options, version)
+
     def _jobs(self, control: RunControl) -> Jobs:
         """Each call reads its pages and documents as they are now. The articles of a batch share them."""
         return Jobs(self._resources if self._is_one_batch else self._resources.renewed(), control)

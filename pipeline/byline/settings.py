@@ -43,10 +43,17 @@ class Settings:
     length: str = _option("", "brief", "text", "N",
         "800w (words), 1500c (characters), or a bare number in the language's usual unit. "
         "Default: what the topic asks for, else about 800 words or 1,500 characters.", shapes=True)
+    form: str = _option("", "brief", "text", "NAME",
+        "news, explainer, earnings, briefing, report, or one of your own under --prompts. "
+        "Default: news, or report from 2,000 words or 5,000 characters.", shapes=True)
+    outline: str = _option("", "brief", "path", "FILE",
+        "A report's sections, as Markdown headings with notes under them.", shapes=True)
     language: str = _option("", "brief", "text", "CODE",
         "The article's language, such as ja or en. Default: the topic's.", shapes=True)
     style: str = _option("", "brief", "text", "TEXT",
         "Voice, audience and house rules. Default: plain news.", shapes=True)
+    house_style: str = _option("", "brief", "path", "FILE",
+        "A sheet of words to avoid, and what to use in their place.", shapes=True)
     since: str = _option("", "brief", "text", "7d|DATE",
         "Leave out sources published earlier. Undated ones rank last.", shapes=True)
     until: str = _option("", "brief", "text", "DATE",
@@ -112,7 +119,7 @@ class Settings:
     fresh: bool = _option(False, "jobs", "switch", "",
         "Start anew where a stored job would be reused.")
     pause: bool = _option(False, "jobs", "switch", "",
-        "Stop after the findings, before the article is bought.")
+        "Stop after research, or at a report's outline, before the article is written.")
 
     concurrency: int = _option(8, "batch", "count", "N",
         "Articles written at once.", least=1)

@@ -38,11 +38,13 @@ class _Commands(click.Group):
         write.resume,
         jobs.list_jobs,
         jobs.show,
+        jobs.accept,
         jobs.delete,
         doctor.doctor,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-    epilog="Exit status: 0 ready or unchecked, 1 failed, 2 a wrong call, 3 review, 4 paused, 5 skipped.",
+    epilog="Exit status: 0 ready, approved or unchecked, 1 failed, 2 a wrong call, 3 review, 4 paused, "
+    "5 skipped.",
 )
 @click.version_option(package_name="byline")
 def main() -> None:

@@ -1,4 +1,4 @@
-"""The commands on stored jobs: list, show and delete."""
+"""The commands on stored jobs: list, show, accept and delete."""
 
 import json
 import sys
@@ -57,6 +57,21 @@ def show(id: str, version: int | None, trace: bool, **options: Any) -> None:
         sys.exit(Delivery(settings)(article))
     steps = (_step(number, call) for number, call in enumerate(trace_of(store, job, version), 1))
     Delivery(settings).put("".join(steps).encode())
+
+
+@click.command()
+@click.argument("id")
+@click.argument("points", nargs=-1, required=True, metavar="N...")
+@click.option("--note", default="", metavar="TEXT", help="Why the point can stand.")
+@click.option("--by", default="", metavar="NAME", help="Who decided. Default: your user name.")
+@click.option("--version", type=int, metavar="N", help="Refuse unless this is still the latest version.")
+@flags("delivery", "store")
+def accept(id: str, points: tuple[str, ...], note: str, by: str, version: int | None, **options: Any) -> None:
+    """Accept doubtful sentences, counted from 1. N may also be title, or a problem's kind such as length."""
+    from byline.jobs.service import Jobs
+
+    delivery = Delivery(load_settings(typed(options)))
+    sys.exit(delivery(Jobs().accept(id, points, typed(options), note, by, version)))
 
 
 @click.command()

@@ -1,17 +1,18 @@
 """The only door to jobs, for the command line, the library, batches, Lambda and the servers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from byline.article import Article
+from byline.article import WITH_ARTICLE, Article
 from byline.config import load_settings
 from byline.control import RunControl
 from byline.errors import JobError, UsageError
 from byline.events import Event
-from byline.job import CHECKS, Job
+from byline.job import CHECKS, Job, Version
 from byline.jobs.identity import job_id, stored_options
 from byline.jobs.lookup import find_job, version_of
 from byline.jobs.resources import Resources
@@ -24,9 +25,16 @@ from byline.writing.brief_parser import brief_for, today_in, typed_text
 
 if TYPE_CHECKING:
     from byline.jobs.check import Given
+    from byline.writing.decisions import Point
 
 _MODELS = ("model", "judge_model", "fallback_model", "price")
 _RESUMED_WITHIN = timedelta(hours=24)
+
+
+class Stale(UsageError):
+    """The article has changed since the editor last saw it."""
+
+    kind = "stale_version"
 
 
 @dataclass(frozen=True)
@@ -117,11 +125,77 @@ class Jobs:
             is_unjudged = any(problem.kind == "judge" for problem in version.article.problems)
             return save_version(locked, stored, replace(version, is_cut_short=is_unjudged))
 
+    def accept(
+        self,
+        id: str,
+        points: Sequence["Point"],
+        options: Mapping[str, Any],
+        note: str = "",
+        by: str = "",
+        version: int | None = None,
+    ) -> Article:
+        """This and the next three make a new version, and raise Stale unless `version` is the latest."""
+        from byline.jobs import editing
+
+        with self._editing(id, options, version) as (locked, job, latest, _):
+            return save_version(locked, job, editing.accept(latest, points, note, by))
+
+    def edit(
+        self, id: str, changes: Mapping["Point", str], options: Mapping[str, Any], version: int | None = None
+    ) -> Article:
+        """By hand. Only what has changed goes to the judge."""
+        from byline.jobs import editing
+
+        with self._editing(id, options, version) as (locked, job, latest, settings):
+            edited = editing.edit(latest, changes, settings, self.resources, self.control, locked.journal())
+            return save_version(locked, job, edited)
+
+    def fix(self, id: str, point: "Point", options: Mapping[str, Any], version: int | None = None) -> Article:
+        from byline.jobs import editing
+
+        with self._editing(id, options, version) as (locked, job, latest, settings):
+            fixed = editing.fix(job, latest, point, settings, self.resources, self.control, locked.journal())
+            return save_version(locked, job, fixed)
+
+    def restore(
+        self, id: str, number: int, options: Mapping[str, Any], version: int | None = None
+    ) -> Article:
+        """Makes the version with that `number` the latest again."""
+        from byline.jobs import editing
+
+        with self._editing(id, options, version) as (locked, job, latest, settings):
+            wanted = version_of(self.store(settings), job, number)
+            return save_version(locked, job, editing.restore(latest, wanted))
+
     def store(self, settings: Settings) -> Store:
         return self.resources.store(settings)
 
     def job_id(self, topic: str, settings: Settings, scope: str) -> str:
         return job_id(topic, settings, self.resources, scope)
+
+    @contextmanager
+    def _locked(self, id: str, options: Mapping[str, Any]) -> Iterator[tuple[LockedJob, Job, Settings]]:
+        """A stored job, whose own options give way to `options`."""
+        store = self.store(load_settings(options))
+        with store.hold(find_job(store, id).id, self.control.deadline) as locked:
+            job = locked.job or find_job(store, id)
+            yield locked, job, load_settings({**job.options, **options})
+
+    @contextmanager
+    def _editing(
+        self, id: str, options: Mapping[str, Any], version: int | None
+    ) -> Iterator[tuple[LockedJob, Job, Version, Settings]]:
+        with self._locked(id, options) as (locked, job, settings):
+            if version is not None and version != job.versions:
+                raise Stale(
+                    f"Job {job.id} is at version {job.versions}, and not {version}. Nothing was changed. "
+                    "Look at the latest version, and try again."
+                )
+            if job.status not in WITH_ARTICLE:
+                raise UsageError(
+                    f"Job {job.id} is {job.status}, and has no article to work on. See `byline list`."
+                )
+            yield locked, job, version_of(self.store(settings), job), settings
 
     def _run_locked(
         self, locked: LockedJob, job: Job, settings: Settings, today: date | None = None
@@ -133,7 +207,8 @@ class Jobs:
     def _new_job(self, topic: str, settings: Settings, scope: str = "", today: date | None = None) -> Job:
         brief, now = brief_for(topic, settings, today or today_in(settings.timezone)), datetime.now(UTC)
         id = self.job_id(brief.topic, settings, scope)
-        return Job(id=id, topic=brief.topic, scope=scope, created=now, updated=now, today=brief.today)
+        new = Job(id=id, topic=brief.topic, scope=scope, created=now, updated=now, today=brief.today)
+        return replace(new, form=brief.form, reads_sheets=True)
 
     def _run(self, new: Job, settings: Settings, today: date | None = None) -> Result:
         with self.store(settings).hold(new.id, self.control.deadline) as locked:
@@ -158,10 +233,7 @@ class Jobs:
         return Result(version.article, job.updated)
 
     def _go_on(self, id: str, options: Mapping[str, Any], instruction: str, is_revision: bool) -> Article:
-        store = self.store(load_settings(options))
-        with store.hold(find_job(store, id).id, self.control.deadline) as locked:
-            job = locked.job or find_job(store, id)
-            settings = load_settings({**job.options, **options})
+        with self._locked(id, options) as (locked, job, settings):
             if job.scope == CHECKS:
                 raise UsageError(
                     f"Job {job.id} is the check of a draft. Change the draft, or check it again."

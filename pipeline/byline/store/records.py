@@ -8,12 +8,15 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
-from byline.job import Job
+from byline.job import Job, Version
 from byline.store.errors import StoreError
 
 T = TypeVar("T")
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# Format 2 is format 1 with values that the first release cannot read, or would misread.
+_STATUSES_SINCE_FORMAT_2 = ("approved",)
+_OPTIONS_SINCE_FORMAT_2 = ("form", "outline", "house_style", "only_site", "until")
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
@@ -60,9 +63,21 @@ def part_name(id: str, part: str = "") -> str:
 
 
 def encode(stored: object) -> bytes:
-    fields = {"format_version": FORMAT_VERSION, **_adapter(type(stored)).dump_python(stored, mode="json")}
+    fields = {"format_version": _format_of(stored), **_adapter(type(stored)).dump_python(stored, mode="json")}
     # Half a surrogate pair, which pages and file names can hold, becomes its JSON escape.
     return json.dumps(fields, ensure_ascii=False).encode(errors="backslashreplace")
+
+
+def _format_of(stored: object) -> int:
+    """The oldest that will do, so that an older byline on the same store reads all that it can."""
+    match stored:
+        case Record(job=Job(options=options)) if not options.keys().isdisjoint(_OPTIONS_SINCE_FORMAT_2):
+            return 2
+        case Version(outline=(_, *_)) | Record(job=Job(form="report")):
+            return 2
+        case Record(job=about) | Version(article=about):
+            return 2 if about and about.status in _STATUSES_SINCE_FORMAT_2 else 1
+    return 2 if getattr(stored, "status", None) in _STATUSES_SINCE_FORMAT_2 else 1
 
 
 def decode(kind: type[T], data: bytes, where: str) -> T:

@@ -52,14 +52,19 @@ class Decisions:
 def accepted(version: Version, points: Sequence[Point], decision: Decision) -> Version:
     """Raises UsageError, and accepts nothing, if one of the points is not in doubt."""
     report, sources = _report_of(version), _sources_of(version)
-    chosen = {_key(each, report, sources): decision for point in points for each in _named(point, report)}
+    chosen = {
+        _key(each, report, sources): decision
+        for point in points
+        for each in _named(point, version.article, report)
+    }
     report = Decisions({**Decisions.of(version)._by_key, **chosen}).applied(report, sources)
-    doubtful = [claim for claim in report.claims if claim.verdict in DOUBTFUL]
-    of_sentences = (
-        replace(problem, decision=claim.decision)
-        for problem, claim in zip(version.article.problems, doubtful, strict=False)
+    article, of_the_whole = version.article, iter(report.problems)
+    problems = tuple(
+        next(of_the_whole)
+        if (at := _sentence_of(each, article)) is None
+        else replace(each, decision=report.claims[at].decision)
+        for each in article.problems
     )
-    problems = (*of_sentences, *report.problems)
     return version.with_article(
         status=status_of(problems), title_claim=report.title, claims=report.claims, problems=problems
     )
@@ -72,21 +77,32 @@ def open_points(article: Article) -> list[str]:
     return [*sentences, *dict.fromkeys(kinds)]
 
 
-def _named(point: Point, report: Report) -> list[Claim | Problem]:
+def position_of(point: Point, article: Article) -> int:
+    """Among the claims, from 0. The title's is -1."""
+    typed = str(point).strip().lower()
+    if typed == "title":
+        return -1
+    if not (typed.isdecimal() and len(typed) < 10 and 1 <= int(typed) <= len(article.claims)):
+        raise UsageError(f"There is no sentence {typed[:20]!r}. The article has {len(article.claims)}.")
+    return int(typed) - 1
+
+
+def _named(point: Point, article: Article, report: Report) -> list[Claim | Problem]:
     typed = str(point).strip().lower()
     if typed.isdecimal():
-        if not 1 <= int(typed) <= len(report.claims):
-            raise UsageError(f"There is no sentence {typed}. Choose from 1 to {len(report.claims)}.")
-        claim = report.claims[int(typed) - 1]
+        claim = article.claims[position_of(point, article)]
         if not _is_doubted(claim):
-            raise UsageError(f"Sentence {typed} is not in doubt: {claim.text} Check the number.")
+            raise UsageError(f"Sentence {typed} is not in doubt: {claim.text} {_choices(article)}")
         return [claim]
     problems = [problem for problem in report.problems if problem.kind == typed and _is_doubted(problem)]
     if not problems:
-        raise UsageError(
-            f"No problem of the kind {typed!r} holds the article back. `byline show` lists them."
-        )
+        raise UsageError(f"No problem of the kind {typed!r} holds the article back. {_choices(article)}")
     return [*problems, *([report.title] if typed == "title" and report.title else [])]
+
+
+def _choices(article: Article) -> str:
+    points = open_points(article)
+    return f"Choose from: {' '.join(points)}." if points else "Nothing is left to accept."
 
 
 def _key(point: Claim | Problem, report: Report, sources: Sources) -> _Key:
@@ -127,8 +143,17 @@ def _report_of(version: Version) -> Report:
 
 
 def _of_the_whole(article: Article) -> tuple[Problem, ...]:
-    """An article's problems begin with one for each doubtful sentence."""
-    return article.problems[sum(claim.verdict in DOUBTFUL for claim in article.claims) :]
+    return tuple(problem for problem in article.problems if _sentence_of(problem, article) is None)
+
+
+def _sentence_of(problem: Problem, article: Article) -> int | None:
+    """Each doubtful sentence is a problem too, whose message opens with it."""
+    about = (
+        position
+        for position, claim in enumerate(article.claims)
+        if claim.verdict == problem.kind and problem.message.startswith(claim.text)
+    )
+    return next(about, None)
 
 
 def _sources_of(version: Version) -> Sources:

@@ -1,11 +1,15 @@
 """The flow: research, draft, check, repair. Given the same journal, it gives the same version."""
 
+from dataclasses import replace
+
 from byline.brief import Brief
 from byline.draft import Draft
 from byline.job import Version
 from byline.writing.context import RunContext
+from byline.writing.numbering import ledger_of, unnumbered
 from byline.writing.repair import repair
-from byline.writing.research import research
+from byline.writing.research import Research, research
+from byline.writing.session import Session
 from byline.writing.version import to_version
 
 
@@ -23,3 +27,14 @@ def write_version(
     first = checker.check(found.answer, found.session.ledger)
     repaired = repair(first, checker, found.session, run)
     return to_version(found, repaired, run, earlier, instruction)
+
+
+def repair_version(version: Version, position: int, run: RunContext) -> Version:
+    """Only the claim at `position` goes back to the writer, at an editor's wish."""
+    assert version.brief and version.draft
+    session = Session(version.brief, run, ledger_of(version), version.conversation)
+    checker = run.checker(version.brief, version)
+    repaired = repair(checker.check(version.draft, session.ledger), checker, session, run, only=[position])
+    found = Research(version.draft, unnumbered(version).summary, (), session)
+    fixed = to_version(found, repaired, run, version, "")
+    return replace(fixed, change="fix", first_verdicts=version.first_verdicts, outline=version.outline)

@@ -1,0 +1,130 @@
+"""An editor's work on a finished article. Each change gives a new version, and none is ever lost."""
+
+import getpass
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from byline.article import Decision, Problem
+from byline.control import RunControl
+from byline.draft import Draft
+from byline.errors import UsageError
+from byline.job import Change, Job, Version
+from byline.jobs.check import check_version
+from byline.jobs.resources import Resources
+from byline.messages import message
+from byline.settings import Settings
+from byline.store.journal import Journal
+from byline.text.citations import renumber
+from byline.text.lines import one_line, printable
+from byline.writing.answer import tidy_title
+from byline.writing.checked import with_draft
+from byline.writing.decisions import Point, accepted, position_of
+from byline.writing.edits import spliced
+from byline.writing.numbering import ledger_of, numbered, to_ledger, unnumbered
+
+_FROM_RESEARCH = ("note", "search", "stale", "open_question")  # No check would find these again.
+_LONGEST_NOTE = 2000
+_LONGEST_BODY = 2**20
+
+
+def accept(version: Version, points: Sequence[Point], note: str, by: str) -> Version:
+    if not points:
+        raise UsageError("Nothing is named. Give a sentence's number, title, or a problem's kind.")
+    if len(note) + len(by) > _LONGEST_NOTE:
+        raise UsageError(
+            f"The note and the name are over the limit of {_LONGEST_NOTE:,} characters. Shorten them."
+        )
+    decision = Decision(
+        one_line(by) or _user_name(), datetime.now(UTC).replace(microsecond=0), one_line(note)
+    )
+    return accepted(_next(version, "accept"), points, decision)
+
+
+def edit(
+    version: Version,
+    changes: Mapping[Point, str],
+    settings: Settings,
+    resources: Resources,
+    control: RunControl,
+    journal: Journal,
+) -> Version:
+    """`changes` has new text for `title`, for `body`, or for sentences by number. Empty text deletes one."""
+    typed = _changed(version, changes)
+    draft = typed if version.is_imported else Draft(typed.title, renumber(typed.body, to_ledger(version)))
+    version = _next(version, "edit")
+    if version.article.status == "unchecked":
+        return numbered(with_draft(replace(version, article=unnumbered(version)), draft), ledger_of(version))
+    checked = check_version(version, draft, settings, resources, control, journal, settings.is_extractive)
+    return _with_notes_of(version, checked)
+
+
+def fix(
+    job: Job,
+    version: Version,
+    point: Point,
+    settings: Settings,
+    resources: Resources,
+    control: RunControl,
+    journal: Journal,
+) -> Version:
+    """The model repairs one sentence, or the title."""
+    from byline.jobs.run import context_for
+    from byline.writing.pipeline import repair_version
+
+    assert version.brief
+    if settings.is_extractive:
+        raise UsageError("The extractive model cannot repair a sentence. Edit it, or choose another --model.")
+    position, control = position_of(point, version.article), control.speaking(version.brief.language)
+    run = context_for(job, version.brief, settings, resources, control, journal, is_first=False)
+    return _with_notes_of(version, repair_version(_next(version, "fix"), position, run))
+
+
+def restore(latest: Version, wanted: Version) -> Version:
+    """What the later versions cost was still paid."""
+    if not wanted.article.body:
+        raise UsageError("That version has no article. Choose a later one.")
+    return replace(_next(wanted, "restore"), trace=latest.trace).with_calls(())
+
+
+def _next(version: Version, change: Change) -> Version:
+    """Once an editor has worked on it, no later run takes the job up again."""
+    article = version.article
+    outdated = Problem("note", message("resume_later", article.language, id=article.id))
+    problems = tuple(problem for problem in article.problems if problem != outdated)
+    return replace(version, change=change, instruction="", is_cut_short=False).with_article(problems=problems)
+
+
+def _changed(version: Version, changes: Mapping[Point, str]) -> Draft:
+    """In the article's numbers."""
+    article = version.article
+    texts = {str(point).strip().lower(): printable(text).strip() for point, text in changes.items()}
+    title = tidy_title(texts.pop("title")) if "title" in texts else article.title
+    if "body" in texts and len(texts) > 1:
+        raise UsageError("Give either the whole body or single sentences, and not both.")
+    body = texts.pop("body", article.body)
+    by_position = {position_of(point, article): text for point, text in texts.items()}
+    # From the end, so that the places of the earlier sentences hold.
+    for position in sorted(by_position, reverse=True):
+        body = spliced(body, article.claims[position], by_position[position])
+    if not body.strip():
+        raise UsageError("That would leave the article empty. To be rid of it, use `byline delete`.")
+    if len(body) > _LONGEST_BODY:
+        raise UsageError(f"The article would be over the limit of {_LONGEST_BODY:,} characters. Shorten it.")
+    return Draft(title, body.strip())
+
+
+def _with_notes_of(earlier: Version, version: Version) -> Version:
+    """A note on a source is in the earlier article's numbers."""
+    numbering = dict(zip(earlier.numbers, version.numbers, strict=False))
+    kept = (each for each in _next(earlier, version.change).article.problems if each.kind in _FROM_RESEARCH)
+    notes = (replace(each, message=renumber(each.message, numbering)) for each in kept)
+    problems = version.article.problems
+    return version.with_article(problems=(*problems, *(each for each in notes if each not in problems)))
+
+
+def _user_name() -> str:
+    with suppress(KeyError, OSError):  # A container's user may have no name.
+        return getpass.getuser()
+    return "editor"
