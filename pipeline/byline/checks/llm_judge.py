@@ -29,7 +29,8 @@ class LLMJudge:
 
     def judge(self, batch: JudgeBatch) -> list[Ruling | None]:
         max_tokens = _MAX_TOKENS + _MAX_TOKENS_A_CLAIM * len(batch.claims)
-        reply = self._ask(self._prompts("judge"), self._message(batch), max_tokens)
+        has_doubts = any(claim.doubts or claim.sums or claim.defence for claim in batch.claims)
+        reply = self._ask(self._prompts("judge", has_doubts=has_doubts), self._message(batch), max_tokens)
         answers = defaultdict(list)
         for answer in _ANSWER.finditer(reply):
             is_cut_off = (answer["text"] or "").strip() and not answer["closed"]
