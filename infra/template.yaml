@@ -171,9 +171,12 @@ Resources:
               - Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
                 Resource: !Sub ${Bucket.Arn}/*
-              - Effect: Allow  # Spent journals, and the record of a job that never began. No article.
+              - Effect: Allow  # Spent journals, the record of a job that never began, and what has left review.
                 Action: s3:DeleteObject
-                Resource: [!Sub "${Bucket.Arn}/parts/*", !Sub "${Bucket.Arn}/jobs/*"]
+                Resource:
+                  - !Sub ${Bucket.Arn}/parts/*
+                  - !Sub ${Bucket.Arn}/jobs/*
+                  - !Sub ${Bucket.Arn}/articles/*/review/*
               - Effect: Allow  # A profile calls its model in any of its Regions, and a global one in none.
                 Action: bedrock:InvokeModelWithResponseStream
                 Resource:

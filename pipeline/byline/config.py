@@ -65,7 +65,8 @@ def _converted(value: Any, option: Option) -> Any:
             items = [text for text in map(_text, value if is_many else [value]) if text]
             return tuple(map(_absolute, items) if option.kind == "paths" else items)
         case "path":
-            return _absolute(_text(value))
+            is_folder = option is OPTIONS["output"] and _text(value).endswith(("/", os.sep))
+            return _absolute(_text(value)) + os.sep * is_folder
         case "switch":
             if str(value).strip().lower() not in _SWITCHES:
                 raise ValueError("true or false")

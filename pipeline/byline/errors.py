@@ -39,6 +39,7 @@ _ERROR_KINDS = {
     "provider": ErrorKind(is_outside=True, is_outage=True),
     "judge": ErrorKind(is_outage=True),
     "store": ErrorKind(is_outside=True, is_outage=True),
+    "output": ErrorKind(is_outage=True),
     "lambda": ErrorKind(is_outage=True),
 }
 

@@ -11,7 +11,7 @@ from aws.template import arn
 from byline.aws import handler
 from byline.errors import UsageError
 from byline.testing import Break, Refuse, Say, plain_reporter
-from scenes import ASK, TITLE
+from scenes import ASK, GOOD, TITLE
 
 FERRY = {"topic": "ferry", "name": "monday"}
 
@@ -153,3 +153,24 @@ def test_the_search_key_is_fetched_and_never_shown(cloud, deploy, news, logged, 
 def test_a_key_that_is_not_there_is_named_before_anything_is_bought(deploy, calls):
     deploy(Search="tavily", SearchKeyArn=arn("ssm", "parameter/missing"))
     assert "SearchKeyArn" in invoke(FERRY)["problems"][0]["message"] and not calls()
+
+
+def test_an_article_that_an_editor_has_settled_leaves_the_review_folder(stack, bedrock, cli, calls):
+    shaky = {"topic": "shaky ferry", "name": "monday"}
+    first = invoke(shaky)
+    bedrock.script(GOOD)
+    assert "/review/" in first["file"] and cli("revise", first["id"], "Fix it").exit_code == 0
+    paid = calls()
+    assert (invoke(shaky)["file"], calls()) == (first["file"].replace("review/", ""), paid)
+    assert len(stack.files("articles/")) == 3
+
+
+def test_a_damaged_job_is_an_answer_and_no_outage(stack):
+    invoke(FERRY)
+    stack.s3.put_object(Bucket=stack.name, Key=stack.files("jobs/")[0], Body=b"{")
+    assert [invoke(FERRY)["problems"][0]["kind"] for _ in range(2)] == ["damaged"] * 2
+
+
+def test_an_event_may_set_the_sites_and_the_period(stack, bedrock):
+    assert invoke(FERRY | {"only_site": ["127.0.0.1"], "until": "2026-12-01"})["status"] == "ready"
+    assert "2026-12-01" in bedrock.asked[0].message

@@ -116,3 +116,14 @@ def test_a_desk_travels_as_its_brief_and_no_more(stack, bedrock, tmp_path):
 def test_what_a_stack_cannot_do_is_refused_with_the_reason(stack, flags, reason):
     code, said = batch(stack, SHEET, *flags)
     assert (code, stack.files(""), stack.executions) == (2, [], []) and reason in said
+
+
+def test_a_row_written_without_search_is_sent_again(stack, bedrock, news):
+    sheet = f"topic,url\nferry,{news.urls['launch']} {news.urls['costs']}\n"
+    news.search_status = 403
+    batch(stack, sheet)
+    assert "search failed" in report()[0]["problems"]
+    news.search_status = 200
+    batch(stack, sheet)
+    assert "search failed" not in report()[0]["problems"]
+    assert [len(asked.turns) for asked in bedrock.asked] == [1, 3, 3]

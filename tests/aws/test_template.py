@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 import yaml
 
+import byline
 from aws.cloud import invoke
 from aws.template import SOURCE, Template, arn, covers, grants
-from scenes import ROOT
+from scenes import GOOD, ROOT
 
 # What no request to the stand-ins can show: Lambda's own logging, and the children of a Distributed Map.
 MADE_BY_AWS = ("logs:", "states:")
@@ -29,6 +30,11 @@ def test_the_roles_allow_the_calls_that_are_made_and_nothing_else(cloud, deploy,
     monkeypatch.setenv("TAVILY_API_KEY", "")
     stack = deploy(Model=model, Email="desk@example.com", SearchKeyArn=arn("ssm", "parameter/key"))
     assert stack.batch("ferry")[0] == "SUCCEEDED"
+    shaky = {"topic": "shaky ferry"}
+    id = invoke(shaky)["id"]
+    bedrock.script(GOOD)
+    byline.Writer().revise(id, "Fix it")
+    invoke(shaky)
     monkeypatch.setenv("BYLINE_SEARCH", "none")  # A job that never begins has its record removed.
     assert invoke({"topic": "ferry"})["problems"][0]["kind"] == "usage"
     for asked in (*bedrock.asked, *bedrock.judged):

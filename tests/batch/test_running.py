@@ -1,13 +1,20 @@
 import csv
 import json
+import os
 import re
 import threading
 from pathlib import Path
 
 import pytest
 
-from byline.testing import Refuse, search
+from byline.batch.output import Folder
+from byline.batch.plan import plan_for
+from byline.batch.runner import Runner
+from byline.cli.batch_progress import ProgressBar
+from byline.config import load_settings
+from byline.testing import Refuse, answer, search
 from byline.testing.judge import agreeable_judge
+from byline.threads import spawn
 from scenes import ASK, BAD, GOOD
 
 pytestmark = pytest.mark.usefixtures("news")
@@ -40,6 +47,10 @@ def report():
     return list(csv.DictReader(Path("out/report.csv").open(encoding="utf-8-sig", newline="")))
 
 
+def index():
+    return Path("out/index.html").read_text("utf-8")
+
+
 def statuses():
     return [row["status"] for row in report()]
 
@@ -53,11 +64,7 @@ def test_each_row_gets_its_file_and_one_failure_is_its_own(batch, news):
         ("review/bad.md", "C"),
     ]
     assert "240 passengers" in Path("out/good.md").read_text()
-    assert re.findall(r'<td class="([a-z]+)">\1', Path("out/index.html").read_text()) == [
-        "review",
-        "failed",
-        "ready",
-    ]
+    assert re.findall(r'<td class="[a-z]+">([A-Z][a-z ]+)<', index()) == ["Needs review", "Failed", "Ready"]
     assert sorted(news.fetched) == ["/costs", "/launch"]
 
 
@@ -201,3 +208,64 @@ def test_text_stays_text_in_names_cells_and_the_index(batch):
     assert Path("out/report.csv").read_bytes().startswith(b"\xef\xbb\xbf")
     assert not any(cell.startswith(tuple("=+-@＠")) for row in report() for cell in (*row, *row.values()))
     assert "<script" not in Path("out/index.html").read_text()
+
+
+def test_the_index_has_words_in_the_articles_language_and_the_sheets_own_columns(batch, bedrock):
+    wrong = answer("自動運転バス", "運賃は片道200円だ[1]。事業費は9億円だ[1]。")
+    bedrock.otherwise = lambda asked: search("バス") if len(asked.turns) == 1 else wrong
+    batch("id,テーマ,担当,空欄\nbus,霧羽市のバス,<b>佐藤</b>,\n", "--format", "html")
+    shown = re.sub(r"<style>.*</style>|<[^>]*>", " ", index(), flags=re.DOTALL)
+    assert all(words in shown for words in ("状態", "要確認", "担当", "&lt;b&gt;佐藤"))
+    assert not re.search("review|unsupported|Status|空欄", shown)
+    assert report()[0]["status"] == "review" and report()[0]["status_in_words"].startswith("要確認")
+    assert 'href="../index.html"' in Path("out/review/bus.html").read_text("utf-8")
+
+
+def test_an_edited_file_leaves_the_review_folder_with_its_row(batch, bedrock, cli):
+    batch("id,topic\nboat,shaky ferry\n")
+    Path("out/review/boat.md").write_text("An editor's work.")
+    bedrock.script(GOOD)
+    cli("revise", report()[0]["job"], "fix it")
+    batch("id,topic\nboat,shaky ferry\n")
+    assert Path("out/boat.edited-1.md").read_text() == "An editor's work."
+    assert not list(Path("out/review").iterdir())
+
+
+def test_damaged_jobs_fail_their_own_rows_and_stop_no_other(batch):
+    batch(ferries(4), "--check", "off")
+    for row in report()[:3]:
+        (file,) = Path(os.environ["BYLINE_STORE"], "jobs").glob(f"{row['job']}*")
+        file.write_text("{")
+    result = batch(ferries(6), "--check", "off", "--concurrency", 1)
+    assert statuses() == ["failed"] * 3 + ["unchecked"] * 3 and "Stopped early" not in result.stderr
+    assert "is damaged" in report()[0]["problems"]
+
+
+def test_a_file_that_cannot_be_written_fails_its_own_row(batch, bedrock):
+    Path("out/a.md").mkdir(parents=True)
+    sheet = "id,topic\na,ferry\nb,the ferry\n"
+    assert (batch(sheet, "--concurrency", 1).exit_code, statuses()) == (1, ["failed", "ready"])
+    Path("out/a.md").rmdir()
+    assert (batch(sheet).exit_code, len(bedrock.asked)) == (0, 4)
+
+
+def test_of_two_runs_at_once_the_last_to_end_reports_every_row(batch, bedrock):
+    """The second run finds the first row busy, and is still writing the second when the first run ends."""
+    Path("briefs.csv").write_text("topic\nferry one\nferry two\n")
+    options = {"output": "out", "concurrency": 1, "format": "docx"}
+    has_begun, has_ended, runs = threading.Event(), threading.Event(), []
+
+    def run():
+        plan, settings = plan_for(Path("briefs.csv"), options), load_settings(options)
+        folder = Folder(plan, settings)
+        Runner(plan, settings, folder, ProgressBar(2, None)).run()
+        return folder.exit_status
+
+    bedrock.script(
+        lambda _: (runs.append(spawn(run)), has_begun.wait(60), ASK)[-1],
+        lambda _: (has_begun.set(), has_ended.wait(60), ASK)[-1],
+    )
+    assert (run(), statuses()) == (4, ["ready", "pending"])
+    has_ended.set()
+    assert (runs[0].result(60), statuses(), len(bedrock.asked)) == (0, ["ready", "ready"], 4)
+    assert not list(Path("out").glob("*.edited-*"))

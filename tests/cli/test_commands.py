@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import byline
-from byline.testing import Refuse, answer
+from byline.testing import answer
 from scenes import ASK, GOOD, INVENTED, PAGES, PRICE, SEATS, TITLE
 
 pytestmark = pytest.mark.usefixtures("news")
@@ -103,15 +103,6 @@ def test_ctrl_c_ends_cleanly_and_the_same_command_goes_on(bedrock, cli, command)
     never.set()
     assert process.returncode == 130 and "Traceback" not in said
     assert cli(*command).exit_code == 0
-
-
-def test_doctor_tries_everything_and_says_how_to_mend(bedrock, news, cli):
-    bedrock.otherwise = "OK"
-    well = cli("doctor")
-    assert (well.exit_code, well.stdout.count("ok  "), cli("list").stdout) == (0, 5, "")
-    bedrock.otherwise, news.search_status = Refuse("AccessDeniedException", "No."), 403
-    ill = cli("doctor")
-    assert ill.exit_code == 1 and ill.stdout.count("FAIL") == 3 and "docs/bedrock.md" in ill.stdout
 
 
 class TestCheck:

@@ -36,7 +36,7 @@ from byline.jobs.lookup import version_of
 from byline.jobs.saving import failed_article
 from byline.jobs.service import Result
 from byline.settings import OPTIONS, Settings, flag
-from byline.store import open_store
+from byline.store import UnusableFile, open_store
 from byline.threads import parallel_map
 
 _LIMITS = {"concurrency": "Concurrency", "budget": "Budget"}  # The options, and the stack's parameters.
@@ -187,23 +187,37 @@ class _RemoteBatch:
         parallel_map(lambda key: self._download(key, found[key], are_earlier), found, AT_ONCE)
 
     def _download(self, key: str, names: list[str], is_earlier: bool) -> None:
-        """What an earlier run failed at or left cut short is passed over, so that its row is sent again."""
-        outcomes = filter(None, (load(self._store, JobResult, name) for name in names))
-        outcome = next((each for each in outcomes if not (is_earlier and each.cause)), None)
-        job = outcome and self._store.job(outcome.id)
-        if not outcome or (is_earlier and not (job and job.versions)):
+        """A row that is left waiting is sent again."""
+        found: Result | BylineError | None
+        try:
+            outcomes = [each for name in names if (each := load(self._store, JobResult, name))]
+            found = self._earlier_result(outcomes) if is_earlier else self._new_result(outcomes[0])
+        except UnusableFile as error:
+            found = None if is_earlier else error
+        if found is None:
             return
-        is_stored = job and (job.versions or (job.status, job.problems) == ("failed", outcome.problems))
-        version = version_of(self._store, job) if job and is_stored else None
-        if is_earlier and version and version.is_cut_short:
-            return
-        stored = version and version.article
-        reused_from = job.updated if job and is_earlier else outcome.reused_from
-        if not reused_from:
-            self._progress.spend(outcome.usage)
         for entry in self._waiting.pop(key):
-            article = stored or failed_article(outcome.id, entry.brief, entry.settings, _error_of(outcome))
-            deliver(entry, Result(article, reused_from), self._folder, self._progress)
+            if isinstance(found, Result):
+                deliver(entry, found, self._folder, self._progress)
+            else:
+                failed = failed_article("", entry.brief, entry.settings, found)
+                deliver(entry, Result(failed), self._folder, self._progress)
+
+    def _earlier_result(self, outcomes: list[JobResult]) -> Result | None:
+        """None if it failed or was cut short, or if its status has changed and its files must move."""
+        job = next((self._store.job(each.id) for each in outcomes if not each.cause), None)
+        if not (job and job.versions and any(each.status == job.status != "failed" for each in outcomes)):
+            return None
+        version = version_of(self._store, job)
+        return None if version.is_cut_short else Result(version.article, job.updated)
+
+    def _new_result(self, outcome: JobResult) -> Result | JobError:
+        if not outcome.reused_from:
+            self._progress.spend(outcome.usage)
+        job = self._store.job(outcome.id)
+        if job and (job.versions or (job.status, job.problems) == ("failed", outcome.problems)):
+            return Result(version_of(self._store, job).article, outcome.reused_from)
+        return _error_of(outcome)
 
 
 def _message_for(entry: PlannedRow) -> BriefMessage:

@@ -15,12 +15,12 @@ from byline.control import RunControl
 from byline.errors import BylineError, Halt, UsageError, error_kind, unexpected
 from byline.jobs.service import Jobs, Result
 from byline.render import to_bytes
-from byline.store import Busy, Store, StoreError
+from byline.store import Busy, Store, StoreError, UnusableFile
 from byline.store.records import encode
 from byline.writing.brief_parser import brief_for, today_in, typed_text
 
 MOST_TRIES = 3
-_PUBLISHED = ("json", "md", "html")  # The last is the one linked to, and shows that all are there.
+_PUBLISHED = ("md", "html", "json")  # The last shows that all are there.
 _UNFINISHED = ("continue", "busy")
 
 
@@ -43,7 +43,7 @@ class Invocation:
         return self._jobs.job_id(brief.topic, brief.settings(), scope)
 
     def write(self, brief: BriefMessage, scope: str, today: date | None = None) -> JobResult:
-        """Raises only a StoreError, after which nothing could be recorded."""
+        """Raises only when the store is out of reach, after which nothing could be recorded."""
         id, settings = self.job_id(brief, scope), brief.settings()
         try:
             result = self._jobs.finished(brief.topic, settings, scope)
@@ -56,9 +56,9 @@ class Invocation:
             return JobResult(id=id, status="continue")
         except Busy:
             return JobResult(id=id, status="busy")
-        except StoreError:
-            raise
         except BylineError as error:
+            if error.kind == StoreError.kind:
+                raise
             return _failure(id, error.kind, str(error), error.article)
         except Exception as error:
             log("error", job=id, trace=traceback.format_exc())
@@ -79,12 +79,15 @@ class Invocation:
     def _published(self, result: Result) -> JobResult:
         article, file = result.article, ""
         if article.body and (job := self.store.job(article.id)):
-            stem = f"articles/{job.today}/{'review/' * (article.status == 'review')}{article.id}"
-            file = f"{stem}.{_PUBLISHED[-1]}"
-            # A worker may have been killed between finishing and publishing.
-            if not (result.reused_from and self.store.read(file)):
+            apart, finished = (f"articles/{job.today}/{folder}{article.id}" for folder in ("review/", ""))
+            stem = apart if article.status == "review" else finished
+            file = f"{stem}.html"
+            # An editor may have changed it since, or a worker was killed between finishing and publishing.
+            if not result.reused_from or self.store.read(f"{stem}.json") != to_bytes(article, "json"):
                 for format in _PUBLISHED:
                     self.store.write(f"{stem}.{format}", to_bytes(article, format))
+                    if stem == finished and job.versions > 1:
+                        self.store.remove(f"{apart}.{format}")
         return JobResult(
             id=article.id,
             status=article.status,
@@ -131,7 +134,9 @@ def work_directly(invocation: Invocation, brief: BriefMessage, name: object) -> 
         return replace(failures.last, topic=brief.topic, problems=(replace(cause, message=message),))
     outcome = invocation.write(brief, scope)
     # A fault of the stack's settings costs nothing, and must not be held against the job once fixed.
-    if outcome.status == "failed" and not error_kind(outcome.cause).stops_batch:
+    if outcome.status == "failed" and not (
+        error_kind(outcome.cause).stops_batch or outcome.cause == UnusableFile.kind
+    ):
         _count_failure(invocation.store, file, outcome)
     _log(outcome)
     return replace(outcome, topic=brief.topic)

@@ -17,6 +17,7 @@ from byline.events import Event
 
 _COUNTED_AS = {
     "ready": ("Articles",),
+    "approved": ("Articles",),
     "unchecked": ("Articles",),
     "review": ("Articles", "Reviews"),
     "skipped": ("Skipped",),

@@ -5,19 +5,25 @@ import itertools
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+
+from filelock import FileLock
 
 from byline.article import Article, Citations, Problem
 from byline.batch.plan import Plan, PlannedRow
 from byline.batch.report import ReportRow, index_page, report_table
 from byline.errors import UsageError
+from byline.messages import message
 from byline.render import format_for, to_bytes, write_file
+from byline.render.files import refuse_unwritable
 from byline.settings import Settings
 
 REVIEW, REPORT, INDEX = "review", "report.csv", "index.html"
+_LOCK = ".lock"
 _LOG = ".written"  # A line for each write: digests of the article and of the file, and the file's name.
 
 
@@ -27,49 +33,54 @@ class Folder:
     def __init__(self, plan: Plan, settings: Settings) -> None:
         self._plan, self._path = plan, Path(settings.output)
         self._format = format_for(None, settings.format)
+        refuse_unwritable(self._path, is_folder=True)
+        self._path.mkdir(parents=True, exist_ok=True)
         self._files = _Files(self._path, self._format, settings.citations)
         self._rows = {entry.name: ReportRow(entry) for entry in plan.entries}
-        self._lock = threading.Lock()
-        self._report_due = time.monotonic() + 30
+        self._report_due, self._is_reported = time.monotonic() + 30, False
         self._set_aside: list[str] = []
         self.has_changed = False
         self.index = self._path / INDEX
-        try:
-            self._path.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise UsageError(
-                f"Cannot make the folder {self._path}: {error.strerror}. Choose another."
-            ) from error
 
-    def add(self, entry: PlannedRow, article: Article, reused_from: datetime | None = None) -> None:
-        name = f"{entry.name}.{self._format}"
-        here, there = (f"{REVIEW}/{name}", name) if article.status == "review" else (name, f"{REVIEW}/{name}")
-        has_file = article.status not in ("failed", "skipped")
-        problems = article.problems
-        if has_file:
-            if aside := self._files.put(here, article):
-                problems = (*problems, Problem("note", f"The file as you had edited it is now {aside}."))
-            self._files.remove(there)
-        self._record(
-            ReportRow(
-                entry,
-                article.status,
-                article.id,
-                article.title,
-                here if has_file else "",
-                article.length.actual,
-                problems,
-                article.usage,
-                reused_from,
-            )
+    def add(self, entry: PlannedRow, article: Article, reused_from: datetime | None = None) -> ReportRow:
+        """A file that cannot be written, as when it is open in Word, fails this row alone."""
+        row = ReportRow(
+            entry,
+            article.status,
+            article.id,
+            article.title,
+            length=article.length.actual,
+            problems=article.problems,
+            usage=article.usage,
+            reused_from=reused_from,
         )
+        if article.status not in ("failed", "skipped"):
+            name = f"{entry.name}.{self._format}"
+            apart = f"{REVIEW}/{name}"
+            here, there = (apart, name) if article.status == "review" else (name, apart)
+            try:
+                asides = self._files.put(here, article, there)
+            except UsageError as error:
+                row = replace(row, status="failed", problems=(Problem("output", str(error)),))
+            else:
+                notes = (
+                    Problem("note", message("set_aside", article.language, name=each)) for each in asides
+                )
+                row = replace(row, file=here, problems=(*row.problems, *notes))
+        self._record(row)
+        return row
 
     def leave_pending(self, entry: PlannedRow, reason: str) -> None:
         self._record(ReportRow(entry, problems=(Problem("note", reason),)))
 
+    def locked(self) -> AbstractContextManager[None]:
+        """Meanwhile no other thread, and no other run of the batch, writes here."""
+        return self._files.locked()
+
     def close(self) -> None:
-        with self._lock:
-            self._write_reports()
+        with self.locked():
+            if not self._is_reported:
+                self._write_reports()
 
     @property
     def summary(self) -> str:
@@ -93,22 +104,24 @@ class Folder:
         return next((code for status, code in order if status in statuses), 0)
 
     def _record(self, row: ReportRow) -> None:
-        with self._lock:
-            self._rows[row.entry.name], self.has_changed = row, True
+        with self.locked():
+            self._rows[row.entry.name], self.has_changed, self._is_reported = row, True, False
             # So that a batch that is killed leaves a report too. A long sheet's is written less often.
             if time.monotonic() > self._report_due:
                 self._report_due = time.monotonic() + max(30, len(self._rows) / 100)
-                with suppress(UsageError):  # Excel may have it open. The last writing will say so.
+                with suppress(UsageError):  # Excel may have it open. The last write will say so.
                     self._write_reports()
 
     def _write_reports(self) -> None:
         rows = list(self._rows.values())
         reports = {
-            INDEX: index_page(self._plan.name, rows).encode(),
+            INDEX: index_page(self._plan.name, rows, self._plan.columns).encode(),
             REPORT: report_table(rows, self._plan.columns),
         }
-        for name, aside in self._files.put_reports(reports):
-            self._set_aside.append(f"Your own {name} is now {aside}.")
+        for name, data in reports.items():
+            if aside := self._files.write(name, data, "report"):
+                self._set_aside.append(f"Your own {name} is now {aside}.")
+        self._is_reported = True
 
 
 class _Files:
@@ -116,53 +129,62 @@ class _Files:
 
     def __init__(self, folder: Path, format: str, citations: Citations) -> None:
         self._folder, self._format, self._citations = folder, format, citations
-        self._lock = threading.Lock()
-        self._written = self._read_log()
+        self._among_threads = threading.RLock()
+        self._among_runs = FileLock(folder / _LOCK, thread_local=False)
+        self._written: dict[str, tuple[str, str]] = {}
+        self._log_bytes_read = 0
 
-    def put(self, name: str, article: Article) -> str | None:
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        with self._among_threads, self._among_runs:
+            self._read_log()
+            yield
+
+    def put(self, name: str, article: Article, former_name: str) -> list[str]:
+        """Also takes away the file at `former_name`. Gives the new names of edited files set aside."""
+        path, asides = self._folder / name, []
+        article_digest = _digest(to_bytes(article, "json") + self._citations.encode())
+        with self.locked():
+            is_current = path.is_file() and self._written.get(name, ("", ""))[0] == article_digest
+        if not is_current:
+            data = to_bytes(article, self._format, self._citations, index="../" * name.count("/") + INDEX)
+            asides.append(self.write(name, data, article_digest))
+        with self.locked(), suppress(OSError):
+            if self._is_untouched(former_name):
+                (self._folder / former_name).unlink()
+            elif former_name.startswith(f"{REVIEW}/") and former_name in self._written:
+                asides.append(_set_aside(self._folder / former_name, path))
+        return list(filter(None, asides))
+
+    def write(self, name: str, data: bytes, article_digest: str) -> str:
         """Gives the name under which an edited file was set aside, if one had to be."""
-        path, article_digest = (
-            self._folder / name,
-            _digest(to_bytes(article, "json") + self._citations.encode()),
-        )
-        if path.is_file() and self._written.get(name, ("", ""))[0] == article_digest:
-            return None
-        return self._write(name, to_bytes(article, self._format, self._citations), article_digest)
-
-    def put_reports(self, reports: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:
-        """Writes as it goes, and yields the old and new name of each file that it had to set aside."""
-        self._written = self._read_log()  # This run has written them before, or another beside it has.
-        for name, data in reports.items():
-            if aside := self._write(name, data, "report"):
-                yield name, aside
-
-    def remove(self, name: str) -> None:
-        with suppress(OSError):
-            if self._is_untouched(name):
-                (self._folder / name).unlink()
-
-    def _write(self, name: str, data: bytes, article_digest: str) -> str | None:
-        path, aside = self._folder / name, None
+        path, aside = self._folder / name, ""
         try:
-            if path.is_file() and not self._is_untouched(name) and path.read_bytes() != data:
-                names = (path.with_stem(f"{path.stem}.edited-{number}") for number in itertools.count(1))
-                aside = path.rename(next(each for each in names if not each.exists())).name
-            write_file(path, data)
-            with self._lock, (self._folder / _LOG).open("a", encoding="utf-8") as log:
-                print(article_digest, _digest(data), name, file=log)
+            with self.locked():
+                if path.is_file() and not self._is_untouched(name) and path.read_bytes() != data:
+                    aside = _set_aside(path, path)
+                write_file(path, data)
+                with (self._folder / _LOG).open("a", encoding="utf-8") as log:
+                    print(article_digest, _digest(data), name, file=log)
         except OSError as error:
             raise UsageError(f"Cannot write {path}: {error.strerror}. Fix that, and run again.") from error
         return aside
 
-    def _read_log(self) -> dict[str, tuple[str, str]]:
-        try:
-            log = (self._folder / _LOG).read_text("utf-8", "replace")
-        except OSError:
-            return {}
-        return {line[2]: (line[0], line[1]) for line in map(str.split, log.splitlines()) if len(line) == 3}
+    def _read_log(self) -> None:
+        """What has been added since the last look, by this run or by another beside it."""
+        with suppress(OSError), (self._folder / _LOG).open("rb") as log:
+            log.seek(self._log_bytes_read)
+            lines = map(str.split, log.read().decode(errors="replace").splitlines())
+            self._written |= {line[2]: (line[0], line[1]) for line in lines if len(line) == 3}
+            self._log_bytes_read = log.tell()
 
     def _is_untouched(self, name: str) -> bool:
         return name in self._written and self._written[name][1] == _digest((self._folder / name).read_bytes())
+
+
+def _set_aside(path: Path, beside: Path) -> str:
+    names = (beside.with_stem(f"{beside.stem}.edited-{number}") for number in itertools.count(1))
+    return path.rename(next(each for each in names if not each.exists())).name
 
 
 def _digest(data: bytes) -> str:

@@ -1,4 +1,4 @@
-"""report.csv and index.html."""
+"""report.csv and index.html. Each row speaks its article's language."""
 
 import csv
 import io
@@ -13,13 +13,15 @@ from jinja2 import Environment
 
 from byline.article import Problem, Usage
 from byline.batch.plan import PlannedRow
+from byline.messages import message
 from byline.progress import dollars
+from byline.render.labels import labels_for
 from byline.text.lines import printable
 
-_URGENCY = ("review", "failed", "paused", "pending", "ready", "unchecked", "skipped")
+_URGENCY = ("review", "failed", "paused", "pending", "ready", "approved", "unchecked", "skipped")
 _COLUMNS = (
     *("row", "id", "topic", "status", "title", "file", "language", "length", "unit", "problems"),
-    *("cost_usd", "model_calls", "job", "reused_from", "repeated_in"),
+    *("cost_usd", "model_calls", "job", "reused_from", "repeated_in", "status_in_words"),
 )
 _LONGEST_CELL = 32_000  # Excel breaks the row past 32,767.
 
@@ -36,41 +38,67 @@ class ReportRow:
     usage: Usage = field(default_factory=Usage)
     reused_from: datetime | None = None
 
+    @property
+    def language(self) -> str:
+        return self.entry.brief.language
 
-def report_table(lines: Sequence[ReportRow], columns: Sequence[str]) -> bytes:
+    @property
+    def status_label(self) -> str:
+        return labels_for(self.language)[self.status]
+
+    def label_of(self, problem: Problem) -> str:
+        """Empty for the cause of a failure, whose message says it all."""
+        return labels_for(self.language).get(f"kind_{problem.kind}", "")
+
+
+def report_table(rows: Sequence[ReportRow], columns: Sequence[str]) -> bytes:
     """With a byte order mark, without which Excel in Japan reads it as Shift_JIS."""
     table = io.StringIO()
     # Quoted throughout, so that a semicolon starts no new cell where Excel splits on those.
     writer = csv.writer(table, quoting=csv.QUOTE_ALL)
     own = [f"{name} (sheet)" if name.lower() in _COLUMNS else name for name in columns]
     writer.writerow(map(_inert, [*_COLUMNS, *own]))
-    writer.writerows(map(_inert, [*_cells(line), *map(line.entry.row.extras.get, columns)]) for line in lines)
+    writer.writerows(map(_inert, [*_cells(row), *map(row.entry.row.extras.get, columns)]) for row in rows)
     return table.getvalue().encode("utf-8-sig", "replace")
 
 
-def index_page(name: str, lines: Sequence[ReportRow]) -> str:
+def index_page(name: str, rows: Sequence[ReportRow], columns: Sequence[str]) -> str:
+    """Its headings are in the language of most of the articles."""
+    [(language, _)] = Counter(row.language for row in rows).most_common(1)
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     page = environment.from_string(files(__package__).joinpath("index.html").read_text("utf-8"))
-    ordered = sorted(lines, key=lambda line: _URGENCY.index(line.status))
+    ordered = sorted(rows, key=lambda row: _URGENCY.index(row.status))
     return page.render(
         name=printable(name).encode(errors="replace").decode(),
-        lines=ordered,
-        counts=Counter(line.status for line in ordered),
-        total=sum((line.usage for line in lines), Usage()),
-        dollars=dollars,
+        rows=ordered,
+        counts=Counter(row.status for row in ordered),
+        total=sum((row.usage for row in rows), Usage()),
+        columns=[column for column in columns if any(row.entry.row.extras.get(column) for row in rows)],
+        language=language,
+        labels=labels_for(language),
+        message=message,
+        dollars=lambda cost: message("index_unknown_cost", language) if cost is None else dollars(cost),
     )
 
 
-def _cells(line: ReportRow) -> list[object]:
-    row, brief, cost = line.entry.row, line.entry.brief, line.usage.cost_usd
+def _cells(row: ReportRow) -> list[object]:
+    given, brief, cost = row.entry.row, row.entry.brief, row.usage.cost_usd
     return [
-        *(row.number, row.id, row.topic, line.status, line.title, line.file, brief.language),
-        *((line.length, brief.length.unit) if line.length else ("", "")),
-        "\n".join(f"{problem.kind}: {problem.message}" for problem in line.problems),
-        *("" if cost is None else f"{cost:.6f}", line.usage.model_calls, line.job),
-        line.reused_from and f"{line.reused_from.astimezone():%Y-%m-%d %H:%M}",
-        " ".join(map(str, row.repeats)),
+        *(given.number, given.id, given.topic, row.status, row.title, row.file, brief.language),
+        *((row.length, brief.length.unit) if row.length else ("", "")),
+        "\n".join(f"{problem.kind}: {problem.message}" for problem in row.problems),
+        *("" if cost is None else f"{cost:.6f}", row.usage.model_calls, row.job),
+        row.reused_from and f"{row.reused_from.astimezone():%Y-%m-%d %H:%M}",
+        " ".join(map(str, given.repeats)),
+        _status_in_words(row),
     ]
+
+
+def _status_in_words(row: ReportRow) -> str:
+    """For an editor. `status` and `problems` keep their codes, which programs read."""
+    kinds = Counter(row.label_of(each) for each in row.problems if each.kind != "note" and not each.decision)
+    listed = ", ".join(f"{label} ×{count}" if count > 1 else label for label, count in kinds.items() if label)
+    return f"{row.status_label} ({listed})" if listed else row.status_label
 
 
 def _inert(value: object) -> str:

@@ -3,21 +3,24 @@
 import threading
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
+from datetime import UTC, datetime
 from typing import Protocol
 
-from byline.article import Article, Problem, Usage
+from byline.article import Problem, Usage
 from byline.batch.output import Folder
 from byline.batch.plan import Plan, PlannedRow
+from byline.batch.report import ReportRow
 from byline.control import RunControl
 from byline.errors import BylineError, Halt, OverBudget, UsageError, unexpected
 from byline.events import Event
+from byline.jobs.lookup import version_of
 from byline.jobs.resources import Resources
 from byline.jobs.saving import failed_article
 from byline.jobs.scheduling import OUTAGES_TO_STOP, BatchBudget, reason_to_stop
 from byline.jobs.service import Jobs, Result
 from byline.settings import Settings
-from byline.store import Busy
+from byline.store import Busy, StoreError
 from byline.threads import spawn
 from byline.writing.limits import dollars_for
 
@@ -40,7 +43,8 @@ class Runner:
         self._lock, self._halt = threading.Lock(), threading.Event()
         self._row_locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._recent: deque[Sequence[Problem]] = deque(maxlen=OUTAGES_TO_STOP)
-        self._stopped = ""
+        self._stopped, self._started = "", datetime.now(UTC)
+        self._unfinished: list[tuple[PlannedRow, bool]] = []  # Rows that failed here, or were busy (True).
 
     def run(self) -> str:
         """Why it stopped early, if it did."""
@@ -51,6 +55,11 @@ class Runner:
                 worker.result()
         finally:
             self._halt.set()
+        # Under one lock, so that whichever run of the batch reports last has seen all that the others did.
+        with self._folder.locked():
+            for entry, was_busy in self._unfinished:
+                self._catch_up(entry, was_busy)
+            self._folder.close()
         return self._stopped
 
     def _work(self, entries: Iterator[PlannedRow]) -> None:
@@ -82,16 +91,37 @@ class Runner:
             return
         except Busy as error:
             self._folder.leave_pending(entry, str(error))
-            self._progress.count("pending", f"row {entry.row.number}: {error}")
+            self._unfinished.append((entry, True))
             return
         except UsageError:
             raise  # No row can cause one, so it is the call that is wrong.
         except Exception as error:
             known = error if isinstance(error, BylineError) else unexpected(error)
             result = Result(known.article or failed_article("", entry.brief, entry.settings, known))
-            self._note_problems(result.article)
+            self._unfinished.append((entry, False))
         if result:
+            row = deliver(entry, result, self._folder, self._progress)
+            if not result.reused_from:
+                self._note_problems(row.problems)
+
+    def _catch_up(self, entry: PlannedRow, was_busy: bool) -> None:
+        """Another run of this batch may have ended the row meanwhile."""
+        result = None
+        with suppress(StoreError):
+            jobs = Jobs(self._resources)
+            store = jobs.store(entry.settings)
+            job = store.job(jobs.job_id(entry.brief.topic, entry.settings, self._plan.scope))
+            has_ended = job and job.status != "pending" and (was_busy or job.status != "failed")
+            if job and has_ended and job.updated >= self._started:
+                result = Result(
+                    version_of(store, job).article, None if job.status == "failed" else job.updated
+                )
+        if result and was_busy:
             deliver(entry, result, self._folder, self._progress)
+        elif result:
+            self._folder.add(entry, result.article, result.reused_from)
+        elif was_busy:
+            self._progress.count("pending", f"row {entry.row.number}: Another run is writing it.")
 
     def _write(self, entry: PlannedRow) -> Result:
         with self._budget.reserve(dollars_for(entry.settings, entry.brief.length)) as reservation:
@@ -103,12 +133,11 @@ class Runner:
             jobs = Jobs(self._resources, RunControl(listener=self._on_event, stop=self._halt, spent=spent))
             result = jobs.run(entry.brief.topic, entry.settings, self._plan.scope)
             reservation.finish(result.article)
-        self._note_problems(result.article)
         return result
 
-    def _note_problems(self, article: Article) -> None:
+    def _note_problems(self, problems: Sequence[Problem]) -> None:
         with self._lock:
-            self._recent.append(article.problems)
+            self._recent.append(problems)
             self._stopped = self._stopped or reason_to_stop(self._recent)
 
     def _on_event(self, event: Event) -> None:
@@ -116,8 +145,8 @@ class Runner:
             self._progress.say(f"warning: {event.text}")
 
 
-def deliver(entry: PlannedRow, result: Result, folder: Folder, progress: BatchProgress) -> None:
-    article = result.article
-    folder.add(entry, article, result.reused_from)
-    about = article.problems[0].message if article.status == "failed" else article.title
-    progress.count(article.status, f"row {entry.row.number}: {about}", bool(result.reused_from))
+def deliver(entry: PlannedRow, result: Result, folder: Folder, progress: BatchProgress) -> ReportRow:
+    row = folder.add(entry, result.article, result.reused_from)
+    about = row.problems[0].message if row.status == "failed" else row.title
+    progress.count(row.status, f"row {entry.row.number}: {about}", bool(result.reused_from))
+    return row

@@ -13,7 +13,7 @@ from rich.progress import BarColumn, Progress, TextColumn
 from rich.text import Text
 
 from byline.article import Usage
-from byline.cli.output import complain
+from byline.cli.output import complain, is_terminal
 from byline.progress import dollars
 from byline.text.lines import one_line
 
@@ -66,7 +66,7 @@ class ProgressBar:
 
 @contextmanager
 def showing_progress(total: int) -> Iterator[ProgressBar]:
-    if not sys.stderr.isatty():
+    if not is_terminal(sys.stderr):
         yield ProgressBar(total, None)
         return
     with Progress(BarColumn(20), TextColumn("{task.description}"), console=Console(stderr=True)) as progress:

@@ -12,13 +12,13 @@ from byline.text.lines import one_line
 
 
 @click.command()
-@flags("models", "sources", "store", "desk")
+@flags("models", "sources", "store", "desk", "url", "language")
 def doctor(**options: Any) -> None:
-    """Try the credentials, models, search and store, and say how to mend each. Costs a fraction of a cent."""
+    """Try the models, search, a page and the store, and say what to fix. Costs about a cent."""
     from byline.doctor import examine
 
-    is_well = True
-    for name, is_sound, message in examine(load_settings(typed(options))):
-        emit(f"{'ok  ' if is_sound else 'FAIL'}  {name:11}  {one_line(message)}\n".encode())
-        is_well &= is_sound
-    sys.exit(0 if is_well else 1)
+    has_failed = False
+    for trial in examine(load_settings(typed(options))):
+        emit(f"{trial.result:4}  {trial.name:11}  {one_line(trial.message)}\n".encode())
+        has_failed |= trial.result == "FAIL"
+    sys.exit(1 if has_failed else 0)

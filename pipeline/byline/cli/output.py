@@ -1,41 +1,79 @@
 """The article goes to standard output or a file; problems and cost go to standard error."""
 
+import os
+import shlex
 import sys
+from contextlib import suppress
 from pathlib import Path
+from typing import TextIO
 
 import click
 
 from byline.article import Article
-from byline.errors import UsageError
+from byline.errors import BylineError, UsageError
 from byline.progress import bill
 from byline.render import format_for, is_binary, to_bytes, write_file
 from byline.render.files import refuse_unwritable
 from byline.settings import Settings
 from byline.text.lines import one_line, printable
 
-EXIT_STATUS = {"ready": 0, "unchecked": 0, "failed": 1, "review": 3, "paused": 4, "skipped": 5}
+EXIT_STATUS = {"ready": 0, "approved": 0, "unchecked": 0, "failed": 1, "review": 3, "paused": 4, "skipped": 5}
+
+
+def is_terminal(stream: TextIO | None) -> bool:
+    """Python sets a stream to None if it was closed from the start."""
+    return bool(stream and stream.isatty())
 
 
 def complain(message: str) -> None:
-    click.echo(printable(message), err=True)
+    """A log that cannot be written must not end the work."""
+    try:
+        click.echo(printable(message), err=True)
+    except OSError:
+        _discard(sys.stderr)
 
 
 def emit(data: bytes) -> None:
-    """As bytes, so that the output is UTF-8 whatever the locale."""
+    """As bytes, so that the output is UTF-8 whatever the locale. Click ends quietly at a broken pipe."""
+    _refuse_closed_output()
     if sys.stdout.isatty():
         data = printable(data.decode()).encode()
-    click.echo(data, nl=not data.endswith(b"\n") and sys.stdout.isatty())
+    try:
+        click.echo(data, nl=not data.endswith(b"\n") and sys.stdout.isatty())
+    except OSError as error:
+        _discard(sys.stdout)
+        if isinstance(error, BrokenPipeError):
+            raise
+        raise BylineError(f"Cannot write to standard output: {error.strerror}.") from error
+
+
+def _refuse_closed_output() -> None:
+    if sys.stdout is None:
+        raise UsageError("Standard output is closed. Leave it open, or name a file with --output.")
+
+
+def _discard(stream: TextIO) -> None:
+    """Python would otherwise try again to write what is buffered, and fail as it exits."""
+    with suppress(OSError), Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
 
 
 class Delivery:
-    """Made before the work, so that nothing is bought that cannot be delivered."""
+    """Made before the work, so that nothing is paid for that cannot be delivered.
+
+    An `--output` that ends in a slash is a folder, in which the file is named after the job.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self._path = Path(settings.output) if settings.output and Path(settings.output).name != "-" else None
-        self._format, self._citations = format_for(self._path, settings.format), settings.citations
+        self._is_folder = settings.output.endswith(("/", os.sep))
+        self._format = format_for(None if self._is_folder else self._path, settings.format)
+        self._citations, self._store = settings.citations, settings.given.get("store")
         if self._path:
-            refuse_unwritable(self._path)
-        elif is_binary(self._format) and sys.stdout.isatty():
+            refuse_unwritable(self._path, self._is_folder)
+            return
+        _refuse_closed_output()
+        if is_binary(self._format) and sys.stdout.isatty():
             raise UsageError(f"A {self._format} file is not text. Add --output article.{self._format}.")
 
     def __call__(self, article: Article, seconds: float | None = None) -> int:
@@ -56,17 +94,24 @@ class Delivery:
             complain("This beat has nothing new to cover.")
         return EXIT_STATUS[article.status]
 
-    def put(self, data: bytes) -> None:
+    def put(self, data: bytes, name: str = "trace.txt") -> None:
+        """`name` is the file's, if `--output` is a folder."""
         if self._path:
-            write_file(self._path, data)
-            complain(f"Saved {self._path}")
+            path = self._path / name if self._is_folder else self._path
+            write_file(path, data)
+            complain(f"Saved {path}")
         else:
             emit(data)
 
     def _send(self, article: Article) -> None:
         data = to_bytes(article, self._format, self._citations)
+        command = shlex.join(
+            ["byline", "show", article.id, *(["--store", self._store] if self._store else [])]
+        )
+        stored = f"The article is stored, and `{command}` gives it again at no cost."
         try:
-            self.put(data)
-        except UsageError as error:
-            stored = "" if article.id.startswith("check-") else f" `byline show {article.id}` gives it again."
-            raise UsageError(f"{error}{stored}") from error
+            self.put(data, f"{article.id}.{self._format}")
+        except BrokenPipeError as error:
+            raise BylineError(f"Standard output was closed by the program that read it. {stored}") from error
+        except BylineError as error:
+            raise type(error)(f"{error} {stored}") from error

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from byline.cli.output import complain
+from byline.cli.output import complain, is_terminal
 from byline.events import Event, Listener
 from byline.progress import line_for
 from byline.text.lines import one_line
@@ -15,7 +15,7 @@ _DOING = {"search": "reading", "writing": "writing", "check": "checking", "revis
 
 @contextmanager
 def watching() -> Iterator[Listener]:
-    if not sys.stderr.isatty():
+    if not is_terminal(sys.stderr):
         yield _plainly
         return
     from rich.console import Console

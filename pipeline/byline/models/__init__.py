@@ -2,7 +2,7 @@
 
 from byline.models.meter import Meter
 from byline.models.model import Caller, Limiter, Model
-from byline.models.opening import judge_for, open_model
+from byline.models.opening import is_on_bedrock, judge_for, open_model
 from byline.models.reply import Reply
 
-__all__ = ["Caller", "Limiter", "Meter", "Model", "Reply", "judge_for", "open_model"]
+__all__ = ["Caller", "Limiter", "Meter", "Model", "Reply", "is_on_bedrock", "judge_for", "open_model"]

@@ -53,6 +53,10 @@ def open_model(
     return Model([endpoint(each) for each in (model, fallback) if each], limiter or Limiter())
 
 
+def is_on_bedrock(name: str) -> bool:
+    return not _OTHER_PROVIDER.fullmatch(name)
+
+
 def judge_for(model: str | BaseChatModel) -> str | BaseChatModel:
     """Haiku under the model's own prefix, so that text goes to no Region that the user did not choose."""
     prefix = _HAS_HAIKU.match(model) if isinstance(model, str) else None

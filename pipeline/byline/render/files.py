@@ -1,5 +1,6 @@
 """Putting bytes in a file, so that a reader finds the old contents or the new and never a part."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterable
@@ -44,15 +45,31 @@ def _replace(path: Path, data: bytes) -> None:
         temporary.unlink(missing_ok=True)
 
 
-def refuse_unwritable(path: Path) -> None:
-    """For before the work, so that nothing is bought that cannot be saved."""
-    nearest = next(each for each in (path, *path.parents) if os.path.exists(each))  # noqa: PTH110
+def refuse_unwritable(path: Path, is_folder: bool = False) -> None:
+    """For before the work, so that nothing is paid for that cannot be saved. It leaves nothing behind."""
     if any(len(os.fsencode(part)) > _LONGEST_NAME for part in path.parts):
         raise UsageError(f"The name in --output is over the limit of {_LONGEST_NAME} bytes. Shorten it.")
-    if os.path.isdir(path):  # noqa: PTH112
-        raise UsageError(f"--output {path} is a folder. Name a file in it, such as article.md.")
-    if not os.access(nearest, os.W_OK) or not (nearest == path or nearest.is_dir()):
-        raise UsageError(f"Cannot write {path}. Choose another --output.")
+    if str(path) in _STREAMS:
+        return
+    try:
+        if path.is_dir() and not is_folder:
+            raise UsageError(f"--output {path} is a folder. Name a file in it, or end it with a slash.")
+        if path.exists() and not is_folder:
+            if not os.access(path, os.W_OK):
+                raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+            if not path.is_file():
+                return
+        real = Path(os.path.realpath(path))
+        folders = (real, *real.parents) if is_folder else real.parents
+        # Only a trial shows a full disk, or what a superuser may not do either.
+        trial = next(filter(os.path.lexists, folders)) / f".{os.urandom(8).hex()}.tmp"
+        try:
+            trial.write_bytes(b"trial")
+        finally:
+            with suppress(OSError):
+                trial.unlink()
+    except OSError as error:
+        raise UsageError(f"Cannot write {path}: {error.strerror}. Choose another --output.") from error
 
 
 def refuse_to_replace(inputs: Iterable[Path], output: Path) -> None:

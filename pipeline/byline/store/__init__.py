@@ -6,11 +6,11 @@ from pathlib import Path
 
 from byline.errors import UsageError
 from byline.store.disk import Disk
-from byline.store.errors import Busy, StoreError
+from byline.store.errors import Busy, StoreError, UnusableFile
 from byline.store.locked import LockedJob
 from byline.store.store import Store
 
-__all__ = ["Busy", "LockedJob", "Store", "StoreError", "open_store"]
+__all__ = ["Busy", "LockedJob", "Store", "StoreError", "UnusableFile", "open_store"]
 
 
 def open_store(location: str | Path | None) -> Store:

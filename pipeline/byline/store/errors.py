@@ -4,9 +4,15 @@ from byline.errors import BylineError
 
 
 class StoreError(BylineError):
-    """The store cannot be read or written, or holds a file that this release cannot use."""
+    """The store cannot be read or written."""
 
     kind = "store"
+
+
+class UnusableFile(StoreError):
+    """One file is damaged, missing, or from a newer release. Other jobs are not affected."""
+
+    kind = "damaged"
 
 
 class Busy(StoreError):

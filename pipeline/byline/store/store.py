@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from byline.errors import UsageError
 from byline.job import Job, Version
 from byline.store.backend import Backend
-from byline.store.errors import StoreError
+from byline.store.errors import UnusableFile
 from byline.store.locked import LockedJob
 from byline.store.records import JournalEntry, Record, decode, decode_record, part_name, record_name
 from byline.threads import parallel_map
@@ -49,7 +49,7 @@ class Store:
         """Numbered from 1."""
         found = self._parts(id, Version, lambda r: [r.versions[number]] if number in r.versions else [])
         if not found:
-            raise StoreError(f"{self.location} has no version {number} of job {id!r}. See byline list.")
+            raise UnusableFile(f"{self.location} has no version {number} of job {id!r}. See byline list.")
         return found[0]
 
     def entries(self, id: str) -> dict[str, Any]:
@@ -99,7 +99,7 @@ class Store:
             where = f"{self.location}/{part_name(id, part)}"
             data = self._backend.read(part_name(id, part))
             if data is None and part in self._record(id).parts:
-                raise StoreError(f"{where} is missing. Restore it from a backup, or delete job {id}.")
+                raise UnusableFile(f"{where} is missing. Restore it from a backup, or delete job {id}.")
             return None if data is None else decode(kind, data, where)
 
         while True:

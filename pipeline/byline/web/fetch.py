@@ -17,7 +17,7 @@ import requests
 from protego import Protego
 from requests.cookies import RequestsCookieJar, get_cookie_header
 
-from byline.readers import ENDINGS, Document, Unreadable, extract
+from byline.readers import ENDINGS, MEDIA_TYPES, Document, Unreadable, extract
 from byline.source import Source, site_of
 from byline.threads import spawn
 from byline.web.cache import SingleFlightCache
@@ -36,15 +36,8 @@ _LARGE_BYTES = 2 * 2**20
 _TRY_AGAIN_AFTER = 120  # Seconds.
 # Types that only ask a browser to save the file. Its name or its first bytes then say what it is.
 _SAYS_NOTHING = re.compile(r"^$|octet.?stream|download|binary|unknown|save|acrobat|pdf")
-_KINDS = {
-    "text/html": "html",
-    "application/xhtml+xml": "html",
-    "application/pdf": "pdf",
-    "application/x-pdf": "pdf",
-    "application/vnd.openxmlformats-officedocument.wordprocessingml.document": "docx",
-    "text/markdown": "markdown",
-    "text/plain": "text",
-}
+# Servers give these to files of several kinds.
+_VAGUE = {"text/plain": ("markdown", "csv", "eml"), "application/vnd.ms-excel": ("csv", "xlsx")}
 
 
 @dataclass(frozen=True)
@@ -190,12 +183,12 @@ def _file_name(response: requests.Response) -> str:
 def _kind(content_type: str, file_name: str) -> str:
     media_type = content_type.partition(";")[0].strip().lower()
     by_ending = ENDINGS.get(PurePosixPath(file_name).suffix.lower())
-    if media_type == "text/plain" and by_ending == "markdown":
+    if by_ending and by_ending in _VAGUE.get(media_type, ()):
         return by_ending
-    if media_type not in _KINDS and (
+    if media_type not in MEDIA_TYPES and (
         _SAYS_NOTHING.search(media_type) or (by_ending and media_type.startswith("application/"))
     ):
         return by_ending or "html"
-    if media_type not in _KINDS:
+    if media_type not in MEDIA_TYPES:
         raise PageError(f"not a page or a document ({media_type[:60]})")
-    return _KINDS[media_type]
+    return MEDIA_TYPES[media_type]

@@ -45,7 +45,7 @@ def research(
     """From the brief, or from an `earlier` version and the editor's `instruction`."""
     session = Session(brief, run, ledger_of(earlier), earlier.conversation if earlier else ())
     if not earlier:
-        opening, notes = _briefing(session, run)
+        opening, notes = briefing(session, run)
         return ResearchPolicy(session, run, notes=notes, may_skip=bool(run.tools.beat)).ask(opening)
     opening = run.prompts(
         "editor", instruction=in_ledger_numbers(instruction, earlier), draft=earlier.draft, **_about(brief)
@@ -56,7 +56,7 @@ def research(
     return ResearchPolicy(session, run, summary=summary, notes=notes).ask(opening)
 
 
-def _briefing(session: Session, run: RunContext) -> tuple[str, list[str]]:
+def briefing(session: Session, run: RunContext) -> tuple[str, list[str]]:
     """The brief with the pages that it names, and a note on each that could not be read."""
     beat = run.tools.beat
     brief = run.prompts(
