@@ -171,6 +171,9 @@ def test_a_damaged_job_is_an_answer_and_no_outage(stack):
     assert [invoke(FERRY)["problems"][0]["kind"] for _ in range(2)] == ["damaged"] * 2
 
 
-def test_an_event_may_set_the_sites_and_the_period(stack, bedrock):
-    assert invoke(FERRY | {"only_site": ["127.0.0.1"], "until": "2026-12-01"})["status"] == "ready"
-    assert "2026-12-01" in bedrock.asked[0].message
+def test_an_event_may_set_the_sites_and_the_period(stack, bedrock, news):
+    bedrock.otherwise = plain_reporter
+    assert (
+        invoke(FERRY | {"only_site": ["127.0.0.1"], "until": "2026-10-01"})["title"] == "What the ferry costs"
+    )
+    assert "site:127.0.0.1" in news.searches[0] and "Petrel" not in bedrock.asked[1].message

@@ -218,7 +218,7 @@ def test_the_index_has_words_in_the_articles_language_and_the_sheets_own_columns
     assert all(words in shown for words in ("状態", "要確認", "担当", "&lt;b&gt;佐藤"))
     assert not re.search("review|unsupported|Status|空欄", shown)
     assert report()[0]["status"] == "review" and report()[0]["status_in_words"].startswith("要確認")
-    assert 'href="../index.html"' in Path("out/review/bus.html").read_text("utf-8")
+    assert re.search(r'href="(\./)?\.\./index.html"', Path("out/review/bus.html").read_text("utf-8"))
 
 
 def test_an_edited_file_leaves_the_review_folder_with_its_row(batch, bedrock, cli):

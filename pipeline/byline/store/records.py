@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter
 
 from byline.job import Job, Version
-from byline.store.errors import StoreError
+from byline.store.errors import UnusableFile
 
 T = TypeVar("T")
 
@@ -84,13 +84,13 @@ def decode(kind: type[T], data: bytes, where: str) -> T:
     try:
         fields = json.loads(data)
         if fields["format_version"] > FORMAT_VERSION:
-            raise StoreError(
+            raise UnusableFile(
                 f"{where} was written by a newer byline (format {fields['format_version']}; this one reads "
                 f"up to {FORMAT_VERSION}), and is left as it is. Upgrade byline to open it."
             )
         stored: T = _adapter(kind).validate_python(fields)
     except (ValueError, LookupError, TypeError, RecursionError) as error:
-        raise StoreError(
+        raise UnusableFile(
             f"{where} is damaged, and is left as it is. Restore it from a backup, or remove it and "
             "delete its job."
         ) from error
