@@ -1,4 +1,6 @@
+import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -58,8 +60,8 @@ def test_a_file_that_cannot_be_read_is_named_and_passed_over(folder):
     library = DocumentIndex([folder])
     assert library.skipped == (
         "Passed over moved.txt: no such file or directory.",
-        "Passed over photo.jpg: not named as a text, Markdown, HTML, PDF or docx file.",
         "Passed over port/broken.pdf: damaged, or not a PDF.",
+        "Passed over photo.jpg: not a kind of document that byline reads.",
     )
     assert found(library, "passengers") == ["riders.txt"]
 
@@ -95,8 +97,79 @@ def test_nothing_to_read(tmp_path):
 def test_a_file_past_the_limit(folder):
     with (folder / "huge.txt").open("wb") as file:
         file.truncate(50 * 2**20 + 1)
-    with pytest.raises(UsageError, match=r"huge\.txt is over the limit of 50 MB"):
-        DocumentIndex([folder])
+    library = DocumentIndex([folder])
+    assert library.skipped == ("Passed over huge.txt: over the limit of 50 MB a file.",)
+    assert found(library, "passengers") == ["riders.txt"]
+
+
+def test_pictures_count_toward_no_limit_and_share_one_message(folder):
+    for number in range(20_001):
+        (folder / f"{number:05}.png").touch()
+    (folder / "old.xls").touch()
+    assert DocumentIndex([folder]).skipped == (
+        "Passed over old.xls: save it as xlsx to have it read.",
+        "Passed over 00000.png, 00001.png, 00002.png and 19,998 more: "
+        "not a kind of document that byline reads.",
+    )
+
+
+def kept_indexes():
+    return list(Path(os.environ["XDG_CACHE_HOME"]).glob("byline/documents/*"))
+
+
+def test_the_index_is_kept_for_its_owner_alone_and_not_built_again(folder):
+    DocumentIndex([folder])
+    [index] = kept_indexes()
+    before = index.stat()
+    assert found(DocumentIndex([folder]), "passengers") == ["riders.txt"]
+    assert index.stat().st_ino == before.st_ino
+    assert (before.st_mode & 0o077, index.parent.stat().st_mode & 0o077) == (0, 0)
+
+
+def test_a_changed_renamed_or_deleted_file_is_seen_whatever_its_time(folder):
+    earlier = DocumentIndex([folder])
+    riders = folder / "riders.txt"
+    times = riders.stat()
+    riders.write_text(ENGLISH[0].replace("passengers", "travellers"))
+    os.utime(riders, ns=(times.st_atime_ns, times.st_mtime_ns))
+    (folder / "fares.html").rename(folder / "tariff.html")
+    (folder / "地震.md").unlink()
+    library = DocumentIndex([folder])
+    queries = ("passengers", "travellers", "tariff", "地震")
+    assert [found(library, query) for query in queries] == [[], ["riders.txt"], ["tariff.html"], []]
+    assert found(earlier, "passengers") == ["riders.txt"]
+
+
+def test_a_copied_folder_cites_its_own_files(folder, tmp_path):
+    DocumentIndex([folder])
+    copy = shutil.copytree(folder, tmp_path / "copy")
+    assert DocumentIndex([copy]).search("passengers", 1)[0].url == (copy / "riders.txt").as_uri()
+
+
+@pytest.mark.parametrize("kept", [0, 100, 8192, 16384, 20480])
+def test_a_damaged_index_is_built_again(folder, kept):
+    DocumentIndex([folder])
+    [index] = kept_indexes()
+    content = index.read_bytes()
+    index.write_bytes(content[:kept].ljust(len(content), b"\xff"))
+    assert found(DocumentIndex([folder]), "passengers") == ["riders.txt"]
+
+
+def test_without_a_cache_folder(folder, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder / "riders.txt"))
+    assert found(DocumentIndex([folder]), "passengers") == ["riders.txt"]
+
+
+def test_indexes_built_at_once_leave_one_file(folder):
+    results = parallel_map(lambda _: found(DocumentIndex([folder]), "地震"), range(4))
+    assert (results, len(kept_indexes())) == ([["地震.md"]] * 4, 1)
+
+
+def test_a_long_document_that_has_the_words_far_apart_is_not_a_hit(tmp_path):
+    filler = "The weather stayed mild all day.\n" * 4000
+    (tmp_path / "log.txt").write_text(f"A ferry left.\n{filler}A fare rose.\n{filler}")
+    (tmp_path / "news.txt").write_text("The ferry fare rose.")
+    assert found(DocumentIndex([tmp_path]), "ferry fare") == ["news.txt"]
 
 
 def test_too_many_files(tmp_path):

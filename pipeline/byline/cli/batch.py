@@ -48,7 +48,11 @@ def batch(sheet: Path, stack: str | None, **options: Any) -> None:
                 stopped = run_on_stack(stack, plan, settings, folder, progress)
             else:
                 from byline.batch.runner import Runner
+                from byline.research.own_files import remember_sheet
+                from byline.store import open_store
 
+                if any(entry.settings.docs for entry in plan.entries):
+                    remember_sheet(open_store(settings.store), sheet.expanduser())
                 stopped = Runner(plan, settings, folder, progress).run()
     finally:
         # A refusal must not turn an earlier run's report into a list of pending rows.

@@ -10,9 +10,20 @@ from byline.settings import OPTIONS, Settings, name_of
 
 def job_id(topic: str, settings: Settings, resources: Resources, scope: str = "") -> str:
     """Only what the user set counts, as typed, so that neither an upgrade nor a new day changes it."""
-    documents = resources.documents(settings).digest if settings.docs else ""
-    identity = json.dumps([topic.strip(), shaping_options(settings), documents, scope], sort_keys=True)
-    return hashlib.sha256(identity.encode()).hexdigest()[:12]
+
+    def id_with(documents: str) -> str:
+        identity = json.dumps([topic.strip(), shaping_options(settings), documents, scope], sort_keys=True)
+        return hashlib.sha256(identity.encode()).hexdigest()[:12]
+
+    if not settings.docs:
+        return id_with("")
+    documents, store = resources.documents(settings), resources.store(settings)
+    id = id_with(documents.digest)
+    earlier = [id_with(digest) for digest in documents.earlier_digests if digest != documents.digest]
+    if scope and earlier and not settings.fresh and not store.job(id):
+        # A batch of the first release stays finished, though more of its folder is read now.
+        return next((job.id for job in map(store.job, earlier) if job and not job.reads_sheets), id)
+    return id
 
 
 def shaping_options(settings: Settings) -> dict[str, Any]:

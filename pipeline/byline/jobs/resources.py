@@ -106,12 +106,15 @@ class Resources:
 
     def documents(self, settings: Settings) -> DocumentIndex:
         from byline.research.documents import DocumentIndex
+        from byline.research.own_files import fingerprints_in
 
-        docs, output = settings.docs, settings.output
+        store, docs, output = self.store(settings), settings.docs, settings.output
         # An output that lies elsewhere must not keep jobs from sharing an index.
         if output and not any(Path(output).resolve().is_relative_to(Path(each).resolve()) for each in docs):
             output = ""
-        return self._contents.once(("docs", docs, output), lambda: DocumentIndex(map(Path, docs), output))
+        return self._contents.once(
+            ("docs", docs, output), lambda: DocumentIndex(map(Path, docs), output, fingerprints_in(store))
+        )
 
     def toolset(
         self, settings: Settings, brief: Brief, listener: Listener, beat: BeatHistory | None

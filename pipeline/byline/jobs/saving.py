@@ -7,12 +7,15 @@ from byline.article import Article, Measure, Problem
 from byline.brief import Brief
 from byline.errors import BylineError
 from byline.job import Job, Version
+from byline.research.own_files import FINGERPRINTS, article_fingerprint
 from byline.settings import Settings, name_of
 from byline.store import LockedJob
 
 
 def save_version(locked: LockedJob, job: Job, version: Version) -> Article:
     """In this order, a kill at any point leaves either a finished job or a journal that finishes it."""
+    if fingerprint := article_fingerprint(version):
+        locked.leave_mark(FINGERPRINTS + fingerprint)
     locked.save_version(job.versions + 1, version)
     locked.save(replace(as_of(job, version.article), versions=job.versions + 1))
     if not (version.is_cut_short or job.instruction):

@@ -16,9 +16,13 @@ MOST_DRAFT_MB = 1
 KINDS = "text, Markdown, HTML, PDF, docx, xlsx, csv, pptx or eml"
 
 
+class _TooLarge(Unreadable):
+    pass
+
+
 def read_file(path: Path) -> Source:
     with _naming(path):
-        return source_in(path)
+        return named_after(path, extract(*_open(path)))
 
 
 def read_draft(path: Path) -> str:
@@ -44,19 +48,29 @@ def _draft_in(document: Document, kind: str, name: Path | str) -> str:
     return text
 
 
-def source_in(path: Path) -> Source:
-    """Raises Unreadable, which does not name the file."""
-    source = extract(*_open(path))
-    return replace(source, title=source.title or source_line(path.stem), publisher=source_line(path.name))
+def named_after(path: Path, source: Source) -> Source:
+    return replace(
+        source,
+        title=source.title or source_line(path.stem),
+        publisher=source_line(path.name),
+        url=source.url or path.absolute().as_uri(),
+    )
 
 
 def has_known_ending(path: Path) -> bool:
     return path.suffix.lower() in ENDINGS
 
 
-def refuse_if_too_large(path: Path) -> None:
-    if path.stat().st_size > MOST_FILE_MB * 2**20:
-        raise UsageError(f"{path} is over the limit of {MOST_FILE_MB} MB a file. Split it, or leave it out.")
+def read_bytes(path: Path) -> bytes:
+    """Raises Unreadable, which does not name the file."""
+    try:
+        if path.stat().st_size > MOST_FILE_MB * 2**20:
+            raise _TooLarge(f"over the limit of {MOST_FILE_MB} MB a file")
+        if not path.is_file():
+            raise Unreadable("not a file")
+        return path.read_bytes()
+    except OSError as error:
+        raise Unreadable(cause_of(error)) from error
 
 
 def cause_of(error: OSError) -> str:
@@ -64,20 +78,17 @@ def cause_of(error: OSError) -> str:
 
 
 def _open(path: Path) -> tuple[Document, str]:
-    try:
-        refuse_if_too_large(path)
-        if not path.is_file():
-            raise Unreadable("not a file")
-        if not has_known_ending(path):
-            raise Unreadable(f"its name ends in none of {', '.join(ENDINGS)}")
-        return Document(path.read_bytes(), path.absolute().as_uri()), ENDINGS[path.suffix.lower()]
-    except OSError as error:
-        raise Unreadable(cause_of(error)) from error
+    content = read_bytes(path)
+    if not has_known_ending(path):
+        raise Unreadable(f"its name ends in none of {', '.join(ENDINGS)}")
+    return Document(content, path.absolute().as_uri()), ENDINGS[path.suffix.lower()]
 
 
 @contextmanager
 def _naming(path: Path | str) -> Iterator[None]:
     try:
         yield
+    except _TooLarge as error:
+        raise UsageError(f"{path} is {error}. Split it, or leave it out.") from error
     except Unreadable as error:
         raise UsageError(f"Cannot read {path}: {error}. Give a {KINDS} file that holds text.") from error

@@ -15,6 +15,7 @@ def render(article: Article, citations: Citations) -> str:
     view = view_of(article, citations)
     message = MIMEMultipart("alternative")
     message["Subject"] = _subject(view)
+    message["X-Mailer"] = "byline"  # So that it is never taken for a source.
     message["X-Unsent"] = "1"  # Outlook's sign of a draft, and then Apple Mail's.
     message["X-Uniform-Type-Identifier"] = "com.apple.mail-draft"
     message.attach(MIMEText("\n\n".join(filter(None, _text(view))) + "\n", "plain", "utf-8"))

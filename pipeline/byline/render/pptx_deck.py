@@ -35,6 +35,7 @@ class Deck:
         properties = self._file.core_properties
         properties.title = title[:255]
         properties.author = properties.last_modified_by = properties.comments = ""
+        properties.identifier = "byline"  # So that it is never taken for a source.
         properties.created = properties.modified = datetime.now(UTC)
         page = self._add_page(_COVER, title, notes, largest=40, height=_COVER_HEIGHT)
         if subtitle:

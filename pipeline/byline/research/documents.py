@@ -1,27 +1,40 @@
 """The user's own documents (`--docs`), to search."""
 
 import hashlib
+import json
 import os
 import re
+import sqlite3
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain, islice, repeat
+import zlib
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import astuple, dataclass
+from itertools import islice
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
 from byline.errors import UsageError
-from byline.readers import Unreadable
-from byline.readers.files import KINDS, cause_of, has_known_ending, refuse_if_too_large, source_in
+from byline.readers import Document, Unreadable, extract
+from byline.readers.files import KINDS, named_after, read_bytes
+from byline.research.document_list import File, list_documents
+from byline.research.index_file import open_index
+from byline.research.own_files import has_marks, text_fingerprints
 from byline.source import Source
 from byline.text.paragraphs import source_line
-from byline.text.ranking import Index
+from byline.text.ranking import CREATE_TEXTS, scores_in
 from byline.text.scripts import HIRAGANA
+from byline.text.terms import terms
 
-MOST_FILES = 20_000
+_SOURCE = TypeAdapter(Source)
 _SHARE_OF_BEST = 0.3
-_HIDDEN = (".", "~$")  # The second is Office's lock on an open document.
+_SHARE_OF_BEST_IF_LONG = 0.6  # A long document matches by accident more often, and costs more to show.
+_LONG = 25  # Sections.
+_SECTION = 8000  # Characters. A document ranks by its best section, as a long one holds any word somewhere.
+_MOST_SECTIONS = 2**20
+_KEPT_IN_MEMORY = 8
+_NAMES_LISTED = 3
+_FIRST_RELEASE_ENDINGS = (".txt", ".text", ".md", ".markdown", ".html", ".htm", ".xhtml", ".pdf", ".docx")
 # Japanese stop words: particles and set phrases, by which any query would match any document.
 _GRAMMAR = re.compile(
     rf"について|に[関対](?:する|して)|における|として|[てで]?ください|(?<![{HIRAGANA}])[{HIRAGANA}]{{1,2}}(?![{HIRAGANA}])"
@@ -29,120 +42,169 @@ _GRAMMAR = re.compile(
 
 
 @dataclass(frozen=True)
-class _Contents:
-    sources: list[Source]
-    index: Index
-    skipped: tuple[str, ...]
+class _Summary:
+    """What is known of a file's content without loading its text. `fault` says why it cannot be read."""
+
+    title: str = ""
+    fault: str = ""
+    has_marks: bool = False
+    fingerprints: Sequence[str] = ()
+    sections: int = 0
 
 
 class DocumentIndex:
-    """Files and folders, read in full at the first search. Safe to share between threads.
+    """Files and folders as they are now. Safe to share between threads.
 
-    `output` is left out, so that no article rests on an earlier one of its own.
+    `output` is left out, and so is each file that is byline's own, by its marks or by a fingerprint in `own`.
+    `skipped` has the messages about what was passed over. `digest` changes with what the documents hold, and
+    not with where they are.
     """
 
-    def __init__(self, paths: Iterable[Path], output: str = "") -> None:
-        self._output = output and os.path.realpath(output)
+    def __init__(self, paths: Iterable[Path], output: str = "", own: Collection[str] = ()) -> None:
+        paths = list(paths)
+        listing = list_documents(paths, output)
+        self._name = repr(sorted(map(os.path.realpath, paths)))
+        self._files, self._fingerprints = listing.files, own
         self._lock = threading.Lock()
-        self._loaded: _Contents | None = None
-        self._closed_folders: list[str] = []
-        self._names: dict[Path, str] = {}
-        self._outcomes: dict[Path, Source | str] = {}
-        self._list(paths)
-        if not any(isinstance(self._read(path), Source) for path in self._names):
-            causes = [*self._closed_folders, *map(str, self._outcomes.values())][:5]
-            raise UsageError(" ".join(["--docs holds nothing to read.", *causes, f"Give {KINDS} files."]))
+        self._recent: dict[int, Source] = {}
+        try:
+            self._open()
+        except sqlite3.DatabaseError:
+            self._open(is_damaged=True)
 
-    @property
-    def skipped(self) -> tuple[str, ...]:
-        """A message for each file that was passed over."""
-        return self._contents().skipped
+        files = list(zip(self._files, self._summaries, strict=True))
+        theirs = [(file, summary) for file, summary in files if not self._is_own(file, summary)]
+        faults = [*listing.passed_over, *((file.name, each.fault) for file, each in theirs if each.fault)]
+        self.skipped = (
+            *(f"Passed over {source_line(name)}: {cause}." for name, cause in faults),
+            *_together(listing.others, "not a kind of document that byline reads"),
+            *_together(
+                [file.name for file, summary in files if self._is_own(file, summary)],
+                "byline's own output, or a batch's sheet. To use one, give --docs the file itself",
+            ),
+        )
+        self.titles = [each.title or source_line(file.path.stem) for file, each in theirs if not each.fault]
+        if not self.titles:
+            raise UsageError(
+                " ".join(["--docs holds nothing to read.", *self.skipped[:5], f"Give {KINDS} files."])
+            )
+        self.digest = _digest(file for file, _ in theirs)
+        # The first release read fewer kinds, and counted byline's own files, of which there may now be more.
+        self.earlier_digests = [
+            _digest(file for file, _ in each if file.path.suffix.lower() in _FIRST_RELEASE_ENDINGS)
+            for each in (files, theirs)
+        ]
 
-    @property
-    def titles(self) -> list[str]:
-        return [source.title for source in self._contents().sources]
-
-    @cached_property
-    def digest(self) -> str:
-        """Changes with what the documents hold, and not with where they are."""
-        digests = []
-        for path in self._names:
-            with suppress(OSError):
-                if has_known_ending(path) and path.is_file():
-                    with path.open("rb") as file:
-                        digests.append(hashlib.file_digest(file, "sha256").digest())
-        return hashlib.sha256(b"".join(sorted(digests))).hexdigest()
+    def __del__(self) -> None:
+        if hasattr(self, "_database"):
+            self._database.close()
 
     def search(
         self, query: str, limit: int, among: Callable[[Source], bool] = lambda _: True
     ) -> list[Source]:
-        """Best first, without those that match far worse than the best of the whole library."""
-        contents = self._contents()
-        scores = contents.index.search(_GRAMMAR.sub(" ", query).strip() or query)
-        least = _SHARE_OF_BEST * max(scores.values(), default=0)
-        close = (contents.sources[position] for position, score in scores.items() if score >= least)
-        return list(islice(filter(among, close), limit))
-
-    def _list(self, paths: Iterable[Path]) -> None:
-        seen = set()
-        for given in (path.expanduser() for path in paths):
-            if not os.path.exists(given):  # noqa: PTH110 (Path.exists raises where it may not look.)
-                raise UsageError(f"--docs: there is no file or folder {given}. Check the path.")
-            if os.path.realpath(given) == self._output:
-                raise UsageError(f"{given} is both --docs and --output. Choose another --output.")
-            for path in self._files_in(given):
-                if (real := os.path.realpath(path)) in seen or real == self._output:
-                    continue
-                seen.add(real)
-                if len(seen) > MOST_FILES:
-                    raise UsageError(f"--docs is over the limit of {MOST_FILES:,} files. Name fewer folders.")
-                if has_known_ending(path):
-                    with suppress(OSError):  # It is named when its turn comes to be read.
-                        refuse_if_too_large(path)
-                self._names[path] = path.name if path == given else path.relative_to(given).as_posix()
-
-    def _files_in(self, given: Path) -> Iterator[Path]:
-        def note(error: OSError) -> None:
-            self._closed_folders.append(_passed_over(f"{Path(error.filename).name}/", cause_of(error)))
-
-        if not given.is_dir():
-            yield given
-            return
-        entered = set()  # A link may lead back.
-        for folder, inner, names in os.walk(given, onerror=note, followlinks=True):
-            if (real := os.path.realpath(folder)) in entered or real == self._output:
-                inner.clear()
-                continue
-            entered.add(real)
-            inner[:] = sorted(name for name in inner if not name.startswith("."))
-            yield from (Path(folder, name) for name in sorted(names) if not name.startswith(_HIDDEN))
-
-    def _read(self, path: Path) -> Source | str:
-        if path not in self._outcomes:
-            try:
-                if not has_known_ending(path):
-                    raise Unreadable(f"not named as a {KINDS} file")
-                self._outcomes[path] = source_in(path)
-            except Unreadable as error:
-                self._outcomes[path] = _passed_over(self._names[path], str(error))
-        return self._outcomes[path]
-
-    def _contents(self) -> _Contents:
+        """Best first, without those that match far worse than the best of all."""
         with self._lock:
-            if self._loaded is None:
-                outcomes = [self._read(path) for path in self._names]
-                sources = [outcome for outcome in outcomes if isinstance(outcome, Source)]
-                skipped = [outcome for outcome in outcomes if isinstance(outcome, str)]
-                self._loaded = _Contents(sources, _index(sources), (*self._closed_folders, *skipped))
-            return self._loaded
+            try:
+                return list(islice(filter(among, self._matches(query)), limit))
+            except (sqlite3.DatabaseError, zlib.error):
+                self._database.close()
+                self._open(is_damaged=True)
+                return list(islice(filter(among, self._matches(query)), limit))
+
+    def _matches(self, query: str) -> Iterator[Source]:
+        scores: dict[int, float] = {}
+        for row, score in scores_in(self._database, _GRAMMAR.sub(" ", query).strip() or query).items():
+            scores.setdefault(row // _MOST_SECTIONS, score)
+        scores = {
+            at: score
+            for at, score in scores.items()
+            if not self._is_own(self._files[at], self._summaries[at])
+        }
+        best = max(scores.values(), default=0)
+        for at, score in scores.items():
+            if score >= best * (
+                _SHARE_OF_BEST_IF_LONG if self._summaries[at].sections > _LONG else _SHARE_OF_BEST
+            ):
+                yield self._source(at)
+
+    def _is_own(self, file: File, summary: _Summary) -> bool:
+        is_known = any(each in self._fingerprints for each in (file.digest, *summary.fingerprints))
+        return (summary.has_marks or is_known) and not file.is_named
+
+    def _source(self, at: int) -> Source:
+        if (source := self._recent.pop(at, None)) is None:
+            file = self._files[at]
+            (packed,) = self._database.execute(
+                "SELECT source FROM entries WHERE key = ?", (_key(file),)
+            ).fetchone()
+            source = named_after(file.path, _SOURCE.validate_json(zlib.decompress(packed)))
+        self._recent[at] = source
+        if len(self._recent) > _KEPT_IN_MEMORY:
+            del self._recent[next(iter(self._recent))]
+        return source
+
+    def _open(self, is_damaged: bool = False) -> None:
+        signature = hashlib.sha256(ascii([(_key(file), file.path.name) for file in self._files]).encode())
+        self._database = open_index(self._name, signature.hexdigest(), self._build, is_damaged=is_damaged)
+        stored = dict(self._database.execute("SELECT key, summary FROM entries"))
+        self._summaries = [_Summary(*json.loads(stored[_key(file)])) for file in self._files]
+
+    def _build(self, database: sqlite3.Connection, others: Sequence[sqlite3.Connection]) -> None:
+        database.execute(CREATE_TEXTS)
+        count = 0
+        for at, file in enumerate(self._files):
+            found = (
+                each.execute("SELECT * FROM entries WHERE key = ?", (_key(file),)).fetchone()
+                for each in (database, *others)
+            )
+            entry = next(filter(None, found), None) or _read(file)
+            database.execute("INSERT OR IGNORE INTO entries VALUES (?, ?, ?, ?)", entry)
+            name = " ".join(terms(file.path.stem))
+            sections = zlib.decompress(entry[-1]).decode().splitlines()
+            rows = ((at * _MOST_SECTIONS + number, f"{name} {text}") for number, text in enumerate(sections))
+            database.executemany("INSERT INTO texts(rowid, terms) VALUES (?, ?)", rows)
+            count += len(sections)
+        # BM25 gives no weight to a term that half the texts hold, and in a folder on one subject that term is
+        # the subject. Blank texts keep every term under the half.
+        blanks = ((len(self._files) * _MOST_SECTIONS + number,) for number in range(2 * count))
+        database.executemany("INSERT INTO texts(rowid, terms) VALUES (?, '')", blanks)
 
 
-def _index(sources: list[Source]) -> Index:
-    texts = (f"{source.title}\n{source.publisher.rpartition('.')[0]}\n{source.text}" for source in sources)
-    # BM25 gives no weight to a term that half the texts hold, and in a folder on one subject that term is
-    # the subject. Blank texts keep every term under the half.
-    return Index(chain(texts, repeat("", 2 * len(sources))))
+def _key(file: File) -> str:
+    return f"{file.digest}.{file.kind}"
 
 
-def _passed_over(name: str, cause: str) -> str:
-    return f"Passed over {source_line(name)}: {cause}."
+def _read(file: File) -> tuple[str, str, bytes, bytes]:
+    """The file's entry in the index, which owes nothing to its name or its place."""
+    try:
+        document = Document(read_bytes(file.path), "")
+        if hashlib.sha256(document.body).hexdigest() != file.digest:
+            raise OSError
+    except (Unreadable, OSError):
+        raise UsageError(f"{file.path} changed while it was being read. Run the command again.") from None
+    try:
+        source = extract(document, file.kind)
+    except Unreadable as error:
+        return _key(file), json.dumps(astuple(_Summary(fault=str(error)))), b"", zlib.compress(b"")
+    text, title = source.text, " ".join(terms(source.title))
+    # Sections overlap by a word or so, since they are cut anywhere.
+    sections = [
+        f"{title} {' '.join(terms(text[at : at + _SECTION + 40]))}" for at in range(0, len(text), _SECTION)
+    ]
+    summary = _Summary(
+        source.title, "", has_marks(document, file.kind, text), text_fingerprints(text), len(sections)
+    )
+    packed = (zlib.compress(each, 1) for each in (_SOURCE.dump_json(source), "\n".join(sections).encode()))
+    return _key(file), json.dumps(astuple(summary)), next(packed), next(packed)
+
+
+def _digest(files: Iterable[File]) -> str:
+    return hashlib.sha256(b"".join(sorted(bytes.fromhex(file.digest) for file in files))).hexdigest()
+
+
+def _together(names: Sequence[str], cause: str) -> list[str]:
+    """One message for all of these files, or none."""
+    more = f" and {len(names) - _NAMES_LISTED:,} more" if len(names) > _NAMES_LISTED else ""
+    return (
+        [f"Passed over {', '.join(map(source_line, names[:_NAMES_LISTED]))}{more}: {cause}."] if names else []
+    )

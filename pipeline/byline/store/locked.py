@@ -39,6 +39,10 @@ class LockedJob:
             part = self._write_part(f"version-{number}", version)
             self._lock.commit(replace(record, versions=record.versions | {number: part}))
 
+    def leave_mark(self, name: str) -> None:
+        """An empty plain file, which outlasts the job."""
+        self._backend.write(name, b"")
+
     def journal(self) -> Journal:
         """The entries so far. It takes new ones until it is cleared or the job is released."""
         with self._changing():
