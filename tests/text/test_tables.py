@@ -223,3 +223,43 @@ def test_no_text_breaks_the_finder():
         for table in tables_in(text):
             assert all(each.line in table.lines for each in table.cells)
         table_lines([line.split("|") for line in text.splitlines()], heading_rows=chance.randint(0, 2))
+
+
+def test_where_figures_line_up_a_blank_cell_keeps_the_others_in_their_columns():
+    text = """Traffic
+                     Year ended June 30,
+                    Cargo      Ferry
+                    calls      calls      Total
+
+Dock 1             $  420     12 500     12 920
+Dock 2                            31        (31)
+"""
+    assert (cell(text, "31").headings[-2:], cell(text, "31").label) == (("Ferry", "calls"), "Dock 2")
+    assert (cell(text, "12 920").value, cell(text, "12 920").headings[-1]) == (12920, "Total")
+    assert cell(text, "$ 420").headings[-2:] == ("Cargo", "calls")
+
+
+def test_a_heading_that_ran_over_onto_its_own_line():
+    text = "売上高 親会社株主に帰属する\n当期純利益\n百万円 ％ 百万円 ％\n2026年３月期 2,618 12.7 △ 73 －"
+    assert (cell(text, "△ 73").headings[0], amount(text, "△ 73")) == (
+        "親会社株主に帰属する当期純利益",
+        -73_000_000,
+    )
+
+
+def test_yen_and_sen_are_one_column():
+    text = "(百万円未満切捨て)\n純資産 １株当たり純資産\n百万円 円 銭\n2026年３月期 392 48.25"
+    assert (amount(text, "392"), amount(text, "48.25")) == (392_000_000, Decimal("48.25"))
+
+
+def test_the_start_of_a_wrapped_label_heads_only_its_own_row():
+    text = "回次 第５期 第６期\n売上高 10 11\n親会社株主に帰属する当期\n純利益 12 13\n包括利益 14 15"
+    assert [cell(text, each).group for each in ("12", "14")] == ["親会社株主に帰属する当期", ""]
+
+
+def test_a_unit_for_the_whole_document_or_in_a_note_below():
+    table = "| | 2031 |\n| Sales | 52 |"
+    prose = "It was a good year.\n" * 9
+    assert cell(f"(Tabular amounts in millions)\n{prose}{table}", "52").scale == 10**6
+    assert cell(f"{table}\nNote: figures are in thousands.", "52").scale == 10**3
+    assert cell(f"{table}\n(in thousands)", "52").scale == 1

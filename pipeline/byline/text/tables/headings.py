@@ -3,11 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from byline.text.tables.notation import PERIOD, folded, is_figure, is_unit, is_year
+from byline.text.tables.notation import PERIOD, folded, is_figure, is_unit, is_year, unit_in
 
 Grid = Sequence[Sequence[str]]
 
 MOST_LEVELS = 6
+_WHOLE_PERIOD = re.compile(
+    r"\b(?:end(?:ed|ing)|as (?:of|at))\b|^(?:fiscal|year)(?: years?)?$|[a-z] \d\d?(?:,|$)|^\d\d? [a-z]+$",
+    re.IGNORECASE,
+)
 
 
 def has_figures(row: Sequence[str]) -> bool:
@@ -68,13 +72,20 @@ def spread(upper: Sequence[str], lower: Sequence[str]) -> list[str] | None:
     return None
 
 
+def _heads_every_column(heading: str) -> bool:
+    """As "(in millions)" or "Year ended June 30," does. "2031" or "Life (years)" may head only its own."""
+    if unit := unit_in(heading):
+        return unit.scale > 1 and is_unit(heading)
+    return bool(_WHOLE_PERIOD.search(folded(heading)))
+
+
 def column_headings(levels: Grid, width: int) -> tuple[tuple[str, ...], ...]:
     """Each column's headings. Plain text has no spans, so a heading of several columns stands in only one."""
     filled: list[Sequence[str]] = []
     for at, level in enumerate(levels):
         named = [cell for cell in level[1:] if cell]
         lower = next((row[1:] for row in levels[at + 1 :] if all(row[1:])), None)
-        if len(named) == 1 and _is_corner(named[0]) and not is_year(named[0]) and lower:
+        if len(named) == 1 and _heads_every_column(named[0]) and lower:
             filled.append([level[0], *named * (width - 1)])
         elif len(named) > 1 and lower and len(set(lower)) < len(lower) and (spanned := spread(named, lower)):
             filled.append([level[0], *spanned])

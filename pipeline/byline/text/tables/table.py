@@ -124,7 +124,8 @@ class Table:
             return own, True
         words = folded(" ".join((label, group, *headings)))
         if _PER_SHARE.search(words) and not _SHARES.search(words):
-            return Unit("", 1), bool(_PER_SHARE.search(folded(label)))
+            unscaled = next((unit for unit in stated if unit.scale == 1), Unit("", 1))
+            return unscaled, bool(unscaled.text or _PER_SHARE.search(folded(label)))
         # A column that is headed "$" names its currency, and leaves the scale to the table.
         nearest = next((unit for unit in stated if unit.scale > 1 or unit.text[-1] not in "$£€¥"), None)
         unit = nearest or (stated[0] if stated and self.scale == 1 else Unit(self.unit, self.scale))
