@@ -263,3 +263,9 @@ def test_a_unit_for_the_whole_document_or_in_a_note_below():
     assert cell(f"(Tabular amounts in millions)\n{prose}{table}", "52").scale == 10**6
     assert cell(f"{table}\nNote: figures are in thousands.", "52").scale == 10**3
     assert cell(f"{table}\n(in thousands)", "52").scale == 1
+
+
+def test_a_heading_with_no_span_covers_only_the_columns_that_repeat_under_it():
+    rows = "\n| | In | Out | In | Out |\n| Ships | 1 | 2 | 3 | 4 |"
+    assert cell("| | North | | South | |" + rows, "4").headings == ("South", "Out")
+    assert cell("| | | | South | South |" + rows, "1").headings == ("In",)

@@ -72,6 +72,14 @@ def spread(upper: Sequence[str], lower: Sequence[str]) -> list[str] | None:
     return None
 
 
+def _spread_in_place(upper: Sequence[str], lower: Sequence[str]) -> list[str] | None:
+    """As `spread`, if the lower headings repeat and each upper one already stands within its span."""
+    named = [cell for cell in upper if cell]
+    spanned = spread(named, lower) if len(set(lower)) < len(lower) else None
+    fits = spanned and all(cell in ("", over) for cell, over in zip(upper, spanned, strict=True))
+    return spanned if fits and len(set(named)) == len(named) else None
+
+
 def _heads_every_column(heading: str) -> bool:
     """As "(in millions)" or "Year ended June 30," does. "2031" or "Life (years)" may head only its own."""
     if unit := unit_in(heading):
@@ -87,7 +95,7 @@ def column_headings(levels: Grid, width: int) -> tuple[tuple[str, ...], ...]:
         lower = next((row[1:] for row in levels[at + 1 :] if all(row[1:])), None)
         if len(named) == 1 and _heads_every_column(named[0]) and lower:
             filled.append([level[0], *named * (width - 1)])
-        elif len(named) > 1 and lower and len(set(lower)) < len(lower) and (spanned := spread(named, lower)):
+        elif len(named) > 1 and lower and (spanned := _spread_in_place(level[1:], lower)):
             filled.append([level[0], *spanned])
         else:
             filled.append(level)
