@@ -269,3 +269,11 @@ def test_a_heading_with_no_span_covers_only_the_columns_that_repeat_under_it():
     rows = "\n| | In | Out | In | Out |\n| Ships | 1 | 2 | 3 | 4 |"
     assert cell("| | North | | South | |" + rows, "4").headings == ("South", "Out")
     assert cell("| | | | South | South |" + rows, "1").headings == ("In",)
+
+
+def test_figures_as_programs_export_them():
+    text = "| Share | Tonnes | Dock |\n| 0.25 | 1.53E+04 | North |\n| 0.75 | 45- | South |"
+    assert [(each.label, each.value) for each in tables_in(text)[0].cells if each.column == 1] == [
+        ("North", 15300),
+        ("South", -45),
+    ]

@@ -117,6 +117,22 @@ def test_since_drops_old_sources_and_ranks_undated_ones_last(observe, news):
     assert seen.index('published="2026-11-03"') < seen.index('published="undated"')
 
 
+def test_until_drops_later_sources(observe, news, bedrock):
+    news.results("all", [news.urls[name] for name in ("petition", "launch", "costs")])
+    seen = observe(search("all"), until="2026-10")
+    assert "2026-11-03" not in seen
+    assert seen.index("12.4 million") < seen.index('published="undated"')
+    assert "on or before 2026-10-31" in bedrock.asked[0].message
+
+
+def test_only_site_keeps_search_to_that_site(observe, news):
+    urls = [news.urls["launch"], news.urls["costs"].replace("127.0.0.1", "localhost")]
+    news.results("ferry site:localhost", urls)
+    seen = observe(ASK, only_site="localhost", allow_host=["127.0.0.1", "localhost"])
+    assert "12.4 million" in seen and 'id="2"' not in seen
+    assert "/launch" not in news.fetched
+
+
 def test_sites_can_be_preferred_and_banned(observe, news):
     urls = [news.urls["launch"], news.urls["costs"].replace("127.0.0.1", "localhost")]
     for query in ("ferry", "ferry site:localhost"):

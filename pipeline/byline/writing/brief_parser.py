@@ -13,7 +13,7 @@ from byline.source import is_web, site_of
 from byline.text.languages import language_for, parse_language, translation_asked
 from byline.text.lengths import default_length, length_in_topic, parse_length
 from byline.text.scripts import HIRAGANA, KANJI, KATAKANA
-from byline.text.since import parse_since
+from byline.text.since import parse_since, parse_until
 from byline.text.sites import parse_site
 
 LONGEST_TOPIC = 20_000
@@ -87,6 +87,10 @@ def brief_for(topic: str, settings: Settings, today: date) -> Brief:
     language = parse_language(settings.language) if settings.language else language_for(topic)
     length = parse_length(settings.length, language) if settings.length else length_in_topic(topic, language)
     since = parse_since(settings.since, today) if settings.since else None
+    until = parse_until(settings.until, today) if settings.until else None
+    if since and until and until < since:
+        raise UsageError(f"--until ({until}) is before --since ({since}), so no source would do. Change one.")
+    is_recent = (today - since).days <= _RECENT_DAYS if since else bool(_RECENT.search(topic))
     for url in settings.url:
         if not (is_web(url) and site_of(url)):
             raise UsageError(
@@ -99,10 +103,12 @@ def brief_for(topic: str, settings: Settings, today: date) -> Brief:
         today,
         settings.style,
         since,
-        recent=(today - since).days <= _RECENT_DAYS if since else bool(_RECENT.search(topic)),
+        recent=is_recent and not (until and (today - until).days > _RECENT_DAYS),
         urls=settings.url,
         prefer_sites=tuple(map(parse_site, settings.prefer_site)),
         ban_sites=tuple(map(parse_site, settings.ban_site)),
+        only_sites=tuple(map(parse_site, settings.only_site)),
+        until=until,
     )
 
 

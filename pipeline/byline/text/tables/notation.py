@@ -36,7 +36,7 @@ _FIGURE = re.compile(
     rf"""(?:※\ ?\d\d?(?:\ ?[,、.]?\ ?※\ ?\d\d?|[,、]\d){{0,6}}\ |[※*†]\ ?)?
     (?P<before>[-+−–△▲(]?\ ?(?:{_CURRENCY}\ ?)?[-+−–△▲(]?)\ ?
     (?P<digits>\d{{1,3}}(?:,\d{{3}}){{1,6}}(?:\.\d+)?|\d{{1,3}}(?:\ \d{{3}}){{1,6}}(?:\.\d+)?
-    |\d{{1,18}}(?:\.\d+)?|\.\d+)
+    |\d{{1,18}}(?:\.\d+)?(?:e[+-]\d\d?)?|\.\d+)(?P<minus>-?)
     \ ?\)?\ ?(?:(?P<scale>{_WORD}|{_SHORT}|{_KANJI_SCALE})\ ?)?
     (?P<unit>%|pts?|pp|bps|[xp¢]|cents|{_COUNTER}|{_CURRENCY})?\ ?\)?
     (?:\ ?(?:[*†‡]{{1,3}}|※\d{{0,2}}|\([\da-z]\)))?""",
@@ -106,7 +106,11 @@ def figure_in(cell: str, decimal_comma: bool = False) -> Figure | None:
     if not (found := _match_figure(cell.translate(_SWAPPED) if decimal_comma else cell)):
         return None
     value = Decimal(found["digits"].replace(",", "").replace(" ", ""))
-    before, scale, name = found["before"], (found["scale"] or "").lower(), found["unit"] or ""
+    before, scale, name = (
+        found["before"] + found["minus"],
+        (found["scale"] or "").lower(),
+        found["unit"] or "",
+    )
     if scale in ("m", "mm", "b") and not re.search(_CURRENCY, before):  # It may be metres.
         return None
     unit = Unit(scale + name, _SCALES.get(scale, 1)) if scale or name else None

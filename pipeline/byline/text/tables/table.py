@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from byline.text.tables.notation import Unit, figure_in, folded, has_decimal_comma, unit_in
+from byline.text.tables.notation import Unit, figure_in, folded, has_decimal_comma, is_figure, unit_in
 
 _PER_SHARE = re.compile(
     r"\bper\b[\w -]{0,30}?\b(?:share|unit|ADS)\b|\b[ED]PS\b|[1一]株(?:当|あ)た?り", re.IGNORECASE
@@ -59,7 +59,9 @@ class Row:
 
     @property
     def label(self) -> str:
-        return " ".join(dict.fromkeys(filter(None, self.texts[: self.label_width])))
+        """Where figures come first, it is the row's words."""
+        words = self.texts[: self.label_width] or [text for text in self.texts if not is_figure(text)]
+        return " ".join(dict.fromkeys(filter(None, words)))
 
 
 @dataclass(frozen=True)
