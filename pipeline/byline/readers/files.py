@@ -25,24 +25,24 @@ def read_file(path: Path) -> Source:
         return named_after(path, extract(*_open(path)))
 
 
-def read_draft(path: Path) -> str:
+def read_draft(path: Path, with_links: bool = False) -> str:
     """As Markdown, a paragraph a line, with its headings and its citation marks."""
     with _naming(path):
-        return _draft_in(*_open(path), path)
+        return _draft_in(*_open(path), path, with_links)
 
 
-def read_piped_draft(stream: BinaryIO) -> str:
+def read_piped_draft(stream: BinaryIO, with_links: bool = False) -> str:
     name = "standard input"
     with _naming(name):
-        return _draft_in(Document(stream.read(MOST_DRAFT_MB * 2**20 + 1), ""), "markdown", name)
+        return _draft_in(Document(stream.read(MOST_DRAFT_MB * 2**20 + 1), ""), "markdown", name, with_links)
 
 
-def _draft_in(document: Document, kind: str, name: Path | str) -> str:
+def _draft_in(document: Document, kind: str, name: Path | str, with_links: bool) -> str:
     too_long = UsageError(f"The draft in {name} is over the limit of {MOST_DRAFT_MB} MB. Check it in parts.")
     # The other kinds may be large by their pictures alone.
     if kind in ("text", "markdown") and len(document.body) > MOST_DRAFT_MB * 2**20:
         raise too_long
-    text = extract_draft(document, kind)
+    text = extract_draft(document, kind, with_links=with_links)
     if len(text.encode()) > MOST_DRAFT_MB * 2**20:
         raise too_long
     return text

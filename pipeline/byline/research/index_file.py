@@ -16,8 +16,6 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-import byline
-
 _KEPT_FOR = 30 * 86_400  # Seconds since its last use.
 _SCHEMA = """
 PRAGMA journal_mode = OFF;
@@ -116,7 +114,7 @@ def _folder() -> Path:
 @cache
 def _reader_version() -> str:
     """A digest of the code that reads and indexes, so that no change to it leaves an old reading in use."""
-    package = Path(byline.__file__).parent
+    package = Path(__file__).parents[1]
     code = sorted(path for part in ("readers", "text", "research") for path in (package / part).rglob("*.py"))
     return _digest(*(path.read_text("utf-8") for path in [*code, package / "source.py"]))
 
