@@ -76,9 +76,8 @@ def memory(home, pages):
     for count in (FILES // 10, FILES):
         folder = fill(home / str(count), pages, count, ["txt"])
         with TemporaryDirectory() as cold:
-            print(
-                f"Peak memory, {count:,} text files: {run(cold, 'write', pages[0][0], '--docs', folder)[1]:.0f} MB"
-            )
+            _, peak = run(cold, "write", pages[0][0], "--docs", folder)
+        print(f"Peak memory, {count:,} text files: {peak:.0f} MB")
 
 
 def main(data):

@@ -7,20 +7,28 @@ from byline.article import Article, Measure, Problem
 from byline.brief import Brief
 from byline.errors import BylineError
 from byline.job import Job, Version
-from byline.research.own_files import FINGERPRINTS, article_fingerprint
 from byline.settings import Settings, name_of
 from byline.store import LockedJob
+from byline.text.fingerprints import FINGERPRINTS, fingerprint, text_fingerprints
 
 
 def save_version(locked: LockedJob, job: Job, version: Version) -> Article:
     """In this order, a kill at any point leaves either a finished job or a journal that finishes it."""
-    if fingerprint := article_fingerprint(version):
-        locked.leave_mark(FINGERPRINTS + fingerprint)
+    _leave_fingerprint(locked, version)
     locked.save_version(job.versions + 1, version)
     locked.save(replace(as_of(job, version.article), versions=job.versions + 1))
     if not (version.is_cut_short or job.instruction):
         locked.clear_journal()
     return version.article
+
+
+def _leave_fingerprint(locked: LockedJob, version: Version) -> None:
+    """So that clean copy is no source, unless it is another's draft or has just the words of a source."""
+    body = version.article.body
+    as_short = (source.text for source in version.sources if len(source.text) < 2 * len(body) + 300)
+    others = {fingerprint(""), *(each for text in as_short for each in text_fingerprints(text))}
+    if not version.is_imported and fingerprint(body) not in others:
+        locked.leave_mark(FINGERPRINTS + fingerprint(body))
 
 
 def as_of(job: Job, article: Article) -> Job:

@@ -13,13 +13,12 @@ from lxml import etree
 from byline.readers import Document, located
 from byline.readers.number_formats import serial_text
 from byline.readers.office import open_archive
+from byline.readers.runs import Run, Shift, as_source
 from byline.source import Source
 from byline.text.tables import table_lines
 
 _TITLES = ("title", "ctrTitle")
 _MARGINALIA = ("sldNum", "dt", "ftr", "hdr", "sldImg")
-_RAISED = str.maketrans("0123456789+-()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾")
-_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _YES = ("1", "true")
 
 
@@ -95,6 +94,11 @@ def _shapes(group: Any, part: _Part) -> Iterator[str]:
                 yield from _graphic(shape, part)
 
 
+def _attributes(elements: Iterator[Any]) -> dict[str, str]:
+    """Of the first, if there is one."""
+    return next((dict(element.items()) for element in elements), {})
+
+
 def _role(shape: Any) -> str:
     placeholder = shape.find("*/{*}nvPr/{*}ph")
     return "" if placeholder is None else str(placeholder.get("type", ""))
@@ -102,28 +106,28 @@ def _role(shape: Any) -> str:
 
 def _order(shape: Any) -> tuple[bool, int, int]:
     """The title, and then from the top down. The file has shapes in the order in which they were drawn."""
-    offset = next(shape.iter("{*}off"), {})
+    offset = _attributes(shape.iter("{*}off"))
     return _role(shape) not in _TITLES, int(offset.get("y", 0)), int(offset.get("x", 0))
 
 
 def _paragraphs(element: Any) -> Iterator[str]:
     for paragraph in element.iter("{*}p"):
-        if text := "".join(map(_run, paragraph.iter("{*}r", "{*}fld", "{*}br"))).strip():
+        if text := as_source(map(_run, paragraph.iter("{*}r", "{*}fld", "{*}br"))).strip():
             yield " ".join(text.splitlines())
 
 
-def _run(run: Any) -> str:
-    text: str = run.findtext("{*}t", " ")
-    style = next(run.iterchildren("{*}rPr"), {})
+def _run(run: Any) -> Run:
+    style = _attributes(run.iterchildren("{*}rPr"))
     if style.get("strike", "noStrike") != "noStrike":
-        return ""
+        return Run("")
     baseline = float(style.get("baseline", "0").rstrip("%"))
-    return text.translate(_RAISED if baseline > 0 else _LOWERED) if baseline else text
+    shift = Shift.RAISED if baseline > 0 else Shift.LOWERED if baseline < 0 else Shift.NONE
+    return Run(run.findtext("{*}t", " "), shift)
 
 
 def _graphic(frame: Any, part: _Part) -> Iterator[str]:
     for table in frame.iter("{*}tbl"):
-        is_headed = next(table.iterchildren("{*}tblPr"), {}).get("firstRow") in _YES
+        is_headed = _attributes(table.iterchildren("{*}tblPr")).get("firstRow") in _YES
         yield from table_lines(_grid(table), heading_rows=int(is_headed))
     for chart in (chart for link in frame.iter("{*}chart") for chart in part.named_by(link)):
         yield from _chart(chart.root)

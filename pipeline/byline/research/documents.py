@@ -19,8 +19,9 @@ from byline.readers import Document, Unreadable, extract
 from byline.readers.files import KINDS, named_after, read_bytes
 from byline.research.document_list import File, list_documents
 from byline.research.index_file import open_index
-from byline.research.own_files import has_marks, text_fingerprints
+from byline.research.own_files import has_marks
 from byline.source import Source
+from byline.text.fingerprints import text_fingerprints
 from byline.text.paragraphs import source_line
 from byline.text.ranking import CREATE_TEXTS, scores_in
 from byline.text.scripts import HIRAGANA

@@ -5,16 +5,13 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from byline.job import Version
 from byline.readers import Document, Unreadable
 from byline.readers.files import read_bytes
 from byline.readers.office import open_archive
 from byline.render.labels import in_every_language
 from byline.store import Store
 from byline.text.decoding import decode
-
-# The store has an empty file here for each article and each batch's sheet, named by its fingerprint.
-FINGERPRINTS = "own/"
+from byline.text.fingerprints import FINGERPRINTS, LONGEST_ARTICLE
 
 _HEAD = 4096
 _MARK_IN_HEAD = {
@@ -29,9 +26,6 @@ _MARK_IN_PART = {
     "pptx": ("docProps/core.xml", b">byline</dc:identifier>"),
 }
 _NOTICES = ("digest", "review_means", "approved_means", "paused_means", "unchecked_means", "ready_means")
-_ADDRESS = re.compile(r"https?://[!-~]+")
-_NOT_A_LETTER = re.compile(r"[\W\d_]+")
-_LONGEST_ARTICLE = 500_000  # Characters.
 
 
 def has_marks(document: Document, kind: str, text: str) -> bool:
@@ -43,7 +37,7 @@ def has_marks(document: Document, kind: str, text: str) -> bool:
         archive = open_archive(document.body)
         if part in archive.NameToInfo and mark in archive.read(part):
             return True
-    if len(text) > _LONGEST_ARTICLE:
+    if len(text) > LONGEST_ARTICLE:
         return False
     if any(f"{notice}\n" in f"{text}\n" for notice in in_every_language(*_NOTICES)):
         return True
@@ -58,19 +52,6 @@ def _source_list() -> re.Pattern[str]:
     )
 
 
-def text_fingerprints(text: str) -> list[str]:
-    """Of a file's text, with and without its first line, which may be the title."""
-    return [] if len(text) > _LONGEST_ARTICLE else [_fingerprint(text), _fingerprint(text.partition("\n")[2])]
-
-
-def article_fingerprint(version: Version) -> str | None:
-    """Clean copy has no marks. There is none for another's draft, or for a text that is also a source's."""
-    found = _fingerprint(version.article.body)
-    as_short = (each.text for each in version.sources if len(each.text) < 2 * len(version.article.body) + 300)
-    is_source = any(found in text_fingerprints(text) for text in as_short)
-    return None if version.is_imported or is_source or found == _fingerprint("") else found
-
-
 def remember_sheet(store: Store, path: Path) -> None:
     """A batch's list of topics would match every one of its searches."""
     with suppress(Unreadable):
@@ -79,8 +60,3 @@ def remember_sheet(store: Store, path: Path) -> None:
 
 def fingerprints_in(store: Store) -> set[str]:
     return {name.removeprefix(FINGERPRINTS) for name in store.names(FINGERPRINTS)}
-
-
-def _fingerprint(text: str) -> str:
-    """Of the letters alone, which neither markup nor a change of format alters."""
-    return hashlib.sha256(_NOT_A_LETTER.sub("", _ADDRESS.sub("", text)).encode()).hexdigest()
