@@ -59,7 +59,7 @@ def test_a_scale_multiplies_exactly(amount):
         ("三・五パーセント", "3.5", "percent"),
         ("3割5分", "35", "percent"),
         ("4分の1", "25", "percent"),
-        ("10²", "10", ""),
+        ("10²", 100, ""),
     ],
 )
 def test_odd_spellings(text, value, kind):

@@ -12,6 +12,7 @@ MONTHS = "january february march april may june july august september october no
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
 
 _ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018}
+_ERA_LETTERS = {"s": "昭和", "h": "平成", "r": "令和"}
 _SHIFTS = {"last": -1, "this": 0, "next": 1, "yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 _SHIFTS |= {"一昨": -2, "昨": -1, "去": -1, "先": -1, "今": 0, "本": 0, "来": 1, "明": 1}
 _MONTH_NUMBERS = {name[:3]: number for number, name in enumerate(MONTHS, 1)}
@@ -27,9 +28,12 @@ _NO_SPAN = "(?![間後前目分以中連]|[あ当]たり|ぶり|ほど|程度|�
 
 # Each begins where a word or a number does. Of those that match there, the first wins.
 _SPELLINGS = [
+    r"(?P<letter>[shr])(?P<reign>[0-9]{1,2})(?P<mark>[./])(?P<month>[01]?[0-9])(?P=mark)(?P<day>[0-3]?[0-9])",
+    r"(?P<letter>[shr])(?P<reign>[0-9]{1,2})年度?(?:(?P<month>[01]?[0-9])月(?:(?P<day>[0-3]?[0-9])日)?)?",
+    r"fy ?'?(?P<fiscal>[0-9]{2})(?![0-9])",
     r"(?P<year>[12][0-9]{3})(?P<mark>[-/.])(?P<month>1[0-2]|0?[1-9])(?P=mark)(?P<day>[0-3]?[0-9])(?![0-9])",
     rf"(?P<year>{_YEAR})[-/~](?P<until>[0-9]{{2}})(?![0-9]|[-/][0-9])年?",
-    rf"(?:(?P<year>{_YEAR})年)?(?P<month>1[0-2]|[1-9])[-~・、](?P<through>1[0-2]|[1-9])月",
+    rf"(?:(?:(?P<year>{_YEAR})|(?P<fiscal>[0-9]{{2}}))年)?(?P<month>1[0-2]|[1-9])[-~・、](?P<through>1[0-2]|[1-9])月",
     rf"(?P<either>[0-3]?[0-9])(?P<mark>[-/.])(?P<other>[0-3]?[0-9])(?P=mark)(?P<year>{_YEAR})",
     rf"(?P<day>{_DAY}){_TH}(?:{_TO}(?P<last>{_DAY}){_TH})?(?: of)?[ -](?P<name>{_MONTH})-?{_IN_YEAR}",
     rf"(?:(?P<which>last|next) )?(?P<name>{_MONTH})"
@@ -54,7 +58,7 @@ _PATTERNS = [re.compile(spelling) for spelling in _SPELLINGS]
 _OPENING = re.compile(
     rf"(?<![0-9])(?<![0-9][,.])[0-9]|(?<![{KANJI_DIGITS}十百千万])[{KANJI_DIGITS}十]|[昨今大昭平令]|(?<![過日資基出以将従説証発])[去本来先明]|.曜"
     rf"|(?<![a-z])(?:{'|'.join(_MONTH_NUMBERS)}|last |next |this |yest|to[dnm]|[a-z]{{3,6}}day"
-    r"|[a-z-]{5,12}[ -]cent)"
+    r"|[a-z-]{5,12}[ -]cent|[shr][0-9]|fy)"
 )
 _BEFORE_A_MONTH = re.compile(
     r"\b(?:in|of|since|until|by|from|to|and|early|late|mid|on|for|between|through)[ -]$"
@@ -84,7 +88,9 @@ def _mentions(match: re.Match[str], text: str) -> Iterator[Mention]:
         return
     first = readings[0]
     if "through" in parts:
-        yield Mention(start, match.end("month"), (first,))
+        # A source may call 4~9月期 the first half, and name no month but the last.
+        firmness = Firmness.LOOSE if text.startswith("期", end) else Firmness.FIRM
+        yield Mention(start, match.end("month"), (first,), firmness)
         month = int(parts["through"])
         yield Mention(match.start("through"), end, (Date(first.year if month > first.month else 0, month),))
     elif tail := next((name for name in ("last", "until") if name in parts), None):
@@ -137,8 +143,12 @@ def _readings(parts: dict[str, str]) -> list[Date]:
     if "weekday" in parts:
         side: tuple[Grain, int] | None = ("day", _SHIFTS[parts["which"]]) if "which" in parts else None
         return [Date(weekday=WEEKDAYS.index(parts["weekday"]) + 1, shift=side)]
-    if "era" in parts:
-        year = _ERAS[parts["era"]] + (1 if parts["reign"] == "元" else _number(parts["reign"]))
+    if "fiscal" in parts:
+        year = 2000 + int(parts["fiscal"])
+    if "reign" in parts:
+        year = _ERAS[parts.get("era") or _ERA_LETTERS[parts["letter"]]] + (
+            1 if parts["reign"] == "元" else _number(parts["reign"])
+        )
     month = month or _MONTH_NUMBERS.get(parts.get("name", "")[:3], 0)
     if "short" in parts:  # Newspapers write 24年3月, and drop an era's name once they have given it.
         return [

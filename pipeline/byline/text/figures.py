@@ -1,7 +1,7 @@
 """Finding the figures in a sentence, each with its unit and its hedge."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from decimal import Decimal
 
 from byline.text.dates import dates_in
@@ -48,6 +48,16 @@ _IDIOM = re.compile(r"十分|[四八]方|三角|百貨|千葉|九州|四国|三�
 _EACH = re.compile(r"1[^0-9,.、十百千万億兆]{1,8}(?:[あ当]たり|につき)|1人(?:ずつ|ひとり|1人)")
 _ENUMERATED = re.compile(r"(?<=\()[0-9]+\)|(?<=第).[にの]|(?<=以下の).|(?<=次の).|.番目|二度と")
 _MINUS = re.compile("(?:(?<= )-|minus |マイナス|氷点下|零下)$")
+_SIGN = re.compile(r"(?:(?<![^ (|:はがで])-|[△▲]|minus |negative |マイナス) ?$")
+_CURRENCY_AND_SIGN = re.compile(r"[$£€¥₩₹] ?[-(]$")
+_CLOSED = re.compile(r"\)( (?:thousand|[mb]illion))?")
+_WON = re.compile(r" won\b")
+_SEN = re.compile(r"([0-9]{1,2})銭")
+# Deeds and receipts write 壱百弐拾万, which cannot be altered with a stroke.
+_FORMAL = re.compile(
+    "[壱弐参伍拾阡萬][壱弐参伍拾阡萬四六七八九百千万億円]+|(?<=[四六七八九百千0-9])[壱弐参伍拾阡萬]+"
+)
+_FROM_FORMAL = str.maketrans("壱弐参伍拾阡萬", "一二三五十千万")
 _VAGUE = ("数", "何", "幾")
 _YEAR_FOLLOWS = re.compile(r"\b(?:in|since|until|during) $")
 
@@ -56,6 +66,8 @@ def mentions_in(text: str) -> list[Mention]:
     """Every figure and date, in order. None overlaps another."""
     folded = fold(text)
     lower = folded.lower()
+    if not lower.isascii():
+        lower = _FORMAL.sub(lambda run: run[0].translate(_FROM_FORMAL), lower)
     found = {mention.start: mention for mention in _figures(lower)}
     covering = {at: start for start, mention in found.items() for at in range(start, mention.end)}
     for special in (*shares_in(lower), *dates_in(folded)):
@@ -79,8 +91,9 @@ def _merged(special: Mention, plain: list[Mention], text: str) -> Mention | None
     return special if is_year else None
 
 
-def _figures(text: str) -> Iterator[Mention]:
+def _figures(text: str) -> list[Mention]:
     """Read from the right, since the 3 of "3 to 5 million yen" takes its scale and unit from the 5."""
+    found: list[Mention] = []
     following: tuple[Mention, Number] | None = None
     for numeral in reversed(list(_NUMERAL.finditer(text))):
         if text.endswith(_VAGUE, 0, numeral.start()) and numeral[0][0] in "十百千":
@@ -89,18 +102,26 @@ def _figures(text: str) -> Iterator[Mention]:
             continue
         number = read_number(numeral[0])
         mention, scale = _figure(numeral, number, text)
-        if following and mention.end == numeral.end():
+        if found and mention.end > found[-1].start:  # The 96 of 38円96銭.
+            found.pop()
+        elif following and mention.end == numeral.end():
             mention = _as_low_end(mention, number, *following, text)
+            found[-1] = _as_high_end(mention, found[-1], text)
         following = mention, number._replace(scale=scale)
-        yield mention
+        found.append(mention)
+    return found
 
 
 def _figure(numeral: re.Match[str], number: Number, text: str) -> tuple[Mention, int]:
     start, end = numeral.span()
     value, step, scale = number
     units: tuple[Unit, ...] = (BARE,)
-    if prefix := _before(_PREFIX, text, start):
+    inner_sign = _before(_CURRENCY_AND_SIGN, text, start)
+    if prefix := _before(_PREFIX, text, start - bool(inner_sign)):
         start, units = prefix.start(), (PREFIXES[prefix[1]],)
+    if inner_sign and (closed := _CLOSED.match(text, end)):  # $(5.2) million
+        end, scale = closed.end(), int(read_number(f"1{closed[1] or ''}").value)
+        value, step = value * scale, step * scale
     others: list[Figure] = []
     if numeral[0][-1].isdigit() and (letter := _ABBREVIATION.match(text, end)):
         if not prefix:  # 5m may be metres, and 4K is no amount at all.
@@ -116,10 +137,19 @@ def _figure(numeral: re.Match[str], number: Number, text: str) -> tuple[Mention,
         )
         if suffix[2]:
             value, step = value + Decimal("0.5"), Decimal("0.1")
+        if suffix[1] == "円" and (sen := _SEN.match(text, end)):
+            end, value, step = sen.end(), value + Decimal(sen[1]) / 100, Decimal("0.01")
+    elif not prefix and value >= 100 and _WON.match(text, end):  # "3 won" is a verb.
+        end, units = end + len(" won"), (PREFIXES["₩"],)
+    is_negative = bool(inner_sign)
     if units[0].kind == "degrees" and (sign := _before(_MINUS, text, start)):
         start, value = sign.start(), -value
+    elif text[start - 1 : start] in "-△▲ス " and (sign := _before(_SIGN, text, start)):
+        is_negative = not (sign[0].endswith("- ") or text[: sign.start()].rstrip()[-1:].isdigit())
+        is_negative = is_negative or sign[0][0] in "△▲"
     readings = (*(Figure(value, unit, step) for unit in units), *others)
-    return Mention(start, end, readings, _firmness(numeral, value, units[0], bool(prefix), text)), scale
+    firmness = _firmness(numeral, value, units[0], bool(prefix), text)
+    return Mention(start, end, readings, firmness, is_negative), scale
 
 
 def _firmness(numeral: re.Match[str], value: Decimal, unit: Unit, is_money: bool, text: str) -> Firmness:
@@ -160,10 +190,35 @@ def _as_low_end(low: Mention, number: Number, high: Mention, upper: Number, text
     return low._replace(readings=shared if is_range else shared + low.readings)
 
 
-def _hedged(mention: Mention, text: str) -> Mention:
+def _as_high_end(low: Mention, high: Mention, text: str) -> Mention:
+    """The 3 of "$1.4-3 billion" is dollars too."""
+    own, top = low.readings[0], high.readings[0]
+    assert isinstance(own, Figure) and isinstance(top, Figure)
+    if (
+        top.unit != BARE
+        or text[low.end : high.start].strip() not in ("-", "~", "to")
+        or top.value <= own.value
+    ):
+        return high
+    return high._replace(readings=(top._replace(unit=own.unit), *high.readings))
+
+
+def hedged_span(text: str, mention: Mention) -> tuple[int, int]:
+    """Of the mention with its "more than" or 以上. `text` is folded, and in lower case."""
+    hint = _hedge(mention, text)
+    if not hint:
+        return mention.start, mention.end
+    return min(hint.start(), mention.start), max(hint.end(), mention.end)
+
+
+def _hedge(mention: Mention, text: str) -> re.Match[str] | None:
     if all(isinstance(each, Date) for each in mention.readings):
-        return mention
-    hint = _HEDGE_AFTER.match(text, mention.end) or _before(_HEDGE_BEFORE, text, mention.start)
+        return None
+    return _HEDGE_AFTER.match(text, mention.end) or _before(_HEDGE_BEFORE, text, mention.start)
+
+
+def _hedged(mention: Mention, text: str) -> Mention:
+    hint = _hedge(mention, text)
     hedge: Hedge = hint.lastgroup if hint else "over" if "余" in text[mention.start : mention.end] else ""  # type: ignore[assignment]
     if not hedge:
         return mention

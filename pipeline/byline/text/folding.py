@@ -4,12 +4,21 @@ import re
 import unicodedata
 
 _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
-_ALIKE = {"-": "‐‑‒–−", "~": "〜", " ": "\u3000\u00a0\u2009\u202f\t", "¥": "￥", "'": "’", "I": "İ"}
+_ALIKE = {
+    "-": "‐‑‒–−",
+    "~": "〜",
+    " ": "\u3000\u00a0\u2009\u202f\t",
+    "¥": "￥",
+    "₩": "￦",
+    "'": "’",
+    "I": "İ",
+    "・": "･",
+}
 _FOLDED = _NARROW | {ord(odd): ord(usual) for usual, odds in _ALIKE.items() for odd in odds}
 _TO_FOLD = re.compile(f"[{''.join(map(chr, _FOLDED))}]+")
 # NFKC would turn 10² into 102.
 _POWERS = re.compile("[⁰¹²³⁴-⁹](?<=[0-9].)")
-_POINT = re.compile(r"\.(?<=\d\.)(?=\d)")
+_POINT = re.compile(r"[.・](?<=\d.)(?=\d)")
 _NO_LETTER = re.compile(r"[\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 

@@ -48,3 +48,4 @@ class Mention(NamedTuple):
     end: int
     readings: tuple[Figure | Date, ...]
     firmness: Firmness = Firmness.FIRM
+    is_negative: bool = False  # Prose mostly gives a sign in words, so the readings have none.

@@ -6,6 +6,7 @@ The patterns are for folded text in lower case.
 import re
 from decimal import Decimal
 from typing import NamedTuple
+from unicodedata import normalize
 
 KANJI_DIGITS = "〇一二三四五六七八九"
 
@@ -33,7 +34,16 @@ def _any_of(words: str) -> str:
 
 
 ORDINAL = rf"(?:{_any_of(_TENS)}-{_any_of(_FIRSTS)}|{_any_of(f'{_FIRSTS} {_TENTHS}')})"
-_DIGITS = r"(?:[0-9]{1,3}(?:,[0-9]{2,3}){0,6},[0-9]{3}(?![0-9])|[0-9]{1,24})(?:\.[0-9]{1,12})?"
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_VULGAR = "¼-¾⅐-⅞"
+# Beside other numbers, as in a row of a table, a space parts two figures.
+_SPACED = r"(?<![0-9,.])(?<![0-9%)] )[0-9]{1,3}(?: [0-9]{3}){1,4}(?= ?[^\W0-9]|[.,;](?![0-9])| ?[€%])"
+_WHOLE = rf"(?:[0-9]{{1,3}}(?:,[0-9]{{2,3}}){{0,6}},[0-9]{{3}}(?![0-9])|{_SPACED}|[0-9]{{1,24}})"
+# Newspapers write 2・1倍 and M7・3, but 1・2号機 are two reactors.
+_DECIMALS = r"(?:\.[0-9]{1,12}|・[0-9]{1,4}(?=[倍%割兆億万千円度秒歳人ァ-ヶa-z]|時間)|(?<=[mド][0-9])・[0-9])"
+_FRACTION = rf"(?: ?[{_VULGAR}]| [1-7][/⁄][2348](?![0-9/]))"
+_POWER = rf"(?:[0-9](?:\.[0-9]{{1,12}})? ?[×x] ?)?10(?:⁻?[{_RAISED}]{{1,2}}|\^-?[0-9]{{1,2}})"
+_DIGITS = rf"(?:{_POWER}|{_WHOLE}(?:{_DECIMALS}|{_FRACTION})?)"
 _PLAIN = rf"(?:{_DIGITS}|[{KANJI_DIGITS}]{{1,12}}(?:・[{KANJI_DIGITS}]{{1,4}})?)"
 _JAPANESE = rf"(?![万億兆])(?:(?:{_PLAIN} ?)?[十百千万億兆]){{1,16}}{_PLAIN}?"
 _UNDER_100 = (
@@ -52,7 +62,9 @@ NUMERAL = (
     rf"(?:{_ENGLISH}|{_JAPANESE}|{_PLAIN}|(?<![^ (])\.[0-9]{{1,12}})"
 )
 
-_PART = re.compile(r"[0-9.]+|and a half|half a|[a-z]+|[十百千万億兆]")
+_PART = re.compile(
+    rf"{_POWER}|[0-9][/⁄][0-9]|[{_VULGAR}]|[0-9.]+(?: [0-9]{{3}})*|and a half|half a|[a-z]+|[十百千万億兆]"
+)
 _TO_DIGITS = str.maketrans(KANJI_DIGITS + "・", "0123456789.", ",")
 
 
@@ -87,4 +99,9 @@ def read_number(numeral: str) -> Number:
 def _simple(part: str) -> Decimal:
     if "half" in part:
         return Decimal("0.5")
-    return Decimal(1 if part == "a" else _WORDS.get(part, part))
+    if part.isascii() and part.isalpha():
+        return Decimal(1 if part == "a" else _WORDS[part])
+    if power := re.fullmatch(rf"(?:(.+?) ?[×x] ?)?10(?:\^|(?=[⁻{_RAISED}]))(.+)", part):
+        return Decimal(power[1] or 1).scaleb(int(normalize("NFKC", power[2]).replace("−", "-")))
+    over, _, under = normalize("NFKC", part).replace("⁄", "/").partition("/")
+    return round(Decimal(over) / int(under), 3).normalize() if under else Decimal(over.replace(" ", ""))

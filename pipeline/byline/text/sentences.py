@@ -25,7 +25,7 @@ _BEFORE_A_NUMBER = re.compile(
     r"\b(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|Nos?|Fig|Vol|Art|pp?|ca?|Rs)$"
 )
 _SOMETIMES_LAST = re.compile(
-    r"(?<![\w'’])(?:[A-Z]|(?:[A-Za-z]\.)+[A-Za-z]|Ph\.D|Inc|Corp|Co|Ltd|Bros|Jr|Sr|etc)$"
+    r"(?<![\w'’])(?:[A-Z]|(?:[A-Za-z]\.)+[A-Za-z]|Ph\.D|Inc|Corp|Co|Ltd|Bros|Jr|Sr|etc|et al)$"
 )
 _OPENER = re.compile(
     r"\s+(?:The|An?|It|Its|He|She|They|We|His|Her|Their|This|That|These|Those|But|In|On|At|However)[ ,]"

@@ -90,6 +90,9 @@ _CURRENCIES = {
 }
 
 
+MONEY = frozenset(_CURRENCIES)
+
+
 def _suffixes() -> dict[str, tuple[Unit, ...]]:
     found: dict[str, tuple[Unit, ...]] = dict.fromkeys(("°f", "° f", "degrees fahrenheit"), (_FAHRENHEIT,))
     for row in _TABLE.strip().splitlines():

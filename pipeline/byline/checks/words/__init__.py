@@ -5,6 +5,8 @@ import unicodedata
 from functools import lru_cache
 from operator import add
 
+from Stemmer import Stemmer
+
 from byline.text.folding import unaccented
 from byline.text.languages import language_of
 from byline.text.scripts import KANJI, KATAKANA, UNSPACED, count_wide
@@ -14,7 +16,6 @@ LETTER = rf"[^\W_{UNSPACED}]"  # Or digit, of any script that spaces its words.
 
 _WORD = re.compile(f"{LETTER}+")
 _RUN = re.compile(f"[{KANJI}]+|[{KATAKANA}]+")
-_ENDING = re.compile(r"(?<=...)(?:i?e[sd]|ing|ly|(?<!s)s|[ey])$")
 _NOT_ENGLISH = frozenset(
     "le la les des du et est une der die das und ist nicht el los las que del il di het een é não".split()  # noqa: SIM905
 )
@@ -33,7 +34,11 @@ def script_of(text: str) -> str:
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """`word` is in lower case."""
-    return word if word[0].isdigit() or word[-1].isdigit() else _ENDING.sub("", unaccented(word))[:7]
+    if word[0].isdigit() or word[-1].isdigit():
+        return word
+    # A stemmer must not be shared between threads, and costs next to nothing to make.
+    root: str = Stemmer("english", 0).stemWord(unaccented(word))
+    return root
 
 
 def stems(text: str) -> set[str]:
