@@ -19,7 +19,16 @@ Citations = Literal["numbers", "none"]
 
 DOUBTFUL: tuple[Verdict, ...] = ("unsupported", "uncited")
 WITH_ARTICLE: tuple[Status, ...] = ("ready", "approved", "review", "unchecked")
-ADVISORY = ("one_source", "reprints", "snippets", "stale", "open_question", "search", "note")
+ADVISORY = (
+    "one_source",
+    "reprints",
+    "snippets",
+    "stale",
+    "open_question",
+    "search",
+    "other_language",
+    "note",
+)
 
 
 @dataclass(frozen=True)

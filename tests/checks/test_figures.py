@@ -141,5 +141,5 @@ def test_a_figure_from_the_topic_is_left_to_the_judge():
     ],
 )
 def test_a_sum_is_sourced_when_its_inputs_are(sums, expected):
-    source = "Sales rose from $1.2 billion to $1.5 billion."
+    source = "Sales were $1.2 billion last spring. Now sales stand at $1.5 billion."
     assert finding("Sales rose 25%.", source, calculations=[Calculation(*each) for each in sums]) == expected

@@ -1,6 +1,6 @@
 import pytest
 
-from checks.scenes import finding
+from checks.scenes import check, finding, verdicts
 
 MAYOR = "“We will rebuild the bridge, and we won’t raise taxes,” Mayor Jane Okafor said in Lagos."
 SHACHO = "山田太郎社長は「来春までに新しい工場を完成させたい」と述べた。工場は横浜市に建てる。"
@@ -21,7 +21,7 @@ SHACHO = "山田太郎社長は「来春までに新しい工場を完成させ�
         ("山田社長は「新しい工場を完成させたい」と話した。", SHACHO, "none"),
         ("山田社長は「来春までに新しい工場を稼働させたい」と話した。", SHACHO, "hard"),
         ("横浜市に建てるのは、いわゆる「マザー工場」だ。", SHACHO, "none"),
-        ("市長は「橋を再建し、増税はしない」と述べた。", MAYOR, "soft"),
+        ("市長は「橋を再建し、増税はしない」と述べた。", MAYOR, "none"),
         ("同社は新型車「ハヤテ」を来月発売する。", "同社は新型車「ツバサ」を来月発売する。", "soft"),
     ],
 )
@@ -85,7 +85,13 @@ def test_a_sentence_copied_from_its_source_is_never_doubted(sentence):
     assert finding(sentence, sentence) == "none"
 
 
-def test_a_source_in_another_language_needs_a_judge_unless_figures_tie_them():
-    assert finding("市長は橋を再建し、増税を見送る方針を示した。", MAYOR) == "soft"
+def test_a_source_in_another_language_leaves_a_sentence_unconfirmed_with_one_note():
+    report = check("市長は橋を再建する方針を示した。[1]増税は見送る。[1]", MAYOR)
+    assert verdicts(report) == ["unconfirmed", "unconfirmed"]
+    [note] = [problem for problem in report.problems if problem.kind == "other_language"]
+    assert note.is_advisory and "[1]は別の言語" in note.message
+
+
+def test_a_figure_in_a_third_language_is_left_to_the_judge():
     french = "Le budget de la ville est de 1,5 milliard d'euros et les impôts des habitants restent stables."
     assert finding("The budget of the city is 1.5 billion euros.", french) == "soft"

@@ -29,6 +29,14 @@ def figure_fit(claimed: Figure, held: Figure) -> Fit:
     return Fit.DOUBTFUL if fit is Fit.EXACT and ("" in kinds or kinds <= COUNTERS) else Fit.NONE
 
 
+def rounds_to(value: Decimal, claimed: Figure) -> bool:
+    """Whether a result, or the very cell that was meant, gives `claimed`. 2.4% may be "2%" there."""
+    gap = abs(abs(value) - claimed.value)
+    if claimed.value and not claimed.hedge and gap <= claimed.step / 2:
+        return True
+    return figure_fit(claimed, Figure(abs(value), claimed.unit, Decimal(0))) >= Fit.ROUNDED
+
+
 def _value_fit(claimed: Figure, held: Figure) -> Fit:
     own, other = claimed.unit, held.unit
     value, exact = claimed.value, (held.value * other.size + other.zero - own.zero) / own.size
@@ -56,6 +64,11 @@ def _grain(figure: Figure) -> Decimal:
     _, digits, exponent = figure.value.normalize().as_tuple()
     last = Decimal(5 if digits[-1] == 5 and len(digits) > 1 and figure.hedge else 1).scaleb(int(exponent))
     return max(last, figure.step)
+
+
+def digits_of(value: Decimal) -> tuple[int, ...]:
+    """The same for 1.2 and 1,200,000, and for 5% and 0.05."""
+    return value.normalize().as_tuple().digits
 
 
 def is_same_kind(one: Figure | Date, other: Figure | Date) -> bool:

@@ -6,6 +6,7 @@ from functools import cached_property
 from byline.checks.agreement import Fit, is_same_kind
 from byline.checks.context_words import context_similarity, context_words
 from byline.checks.occurrences import Occurrence, occurrences_anywhere, occurrences_in
+from byline.checks.senses import labels
 from byline.checks.sentence import Sentence
 from byline.checks.thresholds import CERTAIN, LEAD, LIKELY
 from byline.checks.words import stems
@@ -18,6 +19,7 @@ _CAPITALISED = re.compile(r"\b[A-Z]\w+")
 class FigureMatch:
     def __init__(self, sentence: Sentence, mention: Mention) -> None:
         self.sentence, self.mention = sentence, mention
+        self.amount = next((each for each in sentence.amounts if each.mention is mention), None)
         self._context = context_words(sentence.folded, mention.start, mention.end)
         self._scores: dict[tuple[object, int], float] = {}
 
@@ -66,11 +68,15 @@ class FigureMatch:
             for line in self.sentence.near
             if (2 + self.sentence.likeness(line)) / 3 >= floor and self._names <= line.stems
             for held in line.mentions
-            if (line, held) not in own and held.firmness >= min(self.mention.firmness, Firmness.LOOSE)
+            if (line, held) not in own
+            and held.firmness >= min(self.mention.firmness, Firmness.LOOSE)
+            and not line.source.is_cell(line, held)
         ]
         for spot in sorted(competing[:_MOST_COMPETING], key=self.score, reverse=True):
             is_alike = is_same_kind(self.mention.readings[0], spot.mention.readings[0])
             if not is_alike and (self.occurrences or self.score(spot) < CERTAIN):
+                continue
+            if any(_is_aside_to(own, spot) for own in self.occurrences):
                 continue
             if self.score(spot) >= floor and not any(
                 other.comes_from(spot, self.score(spot)) for other in others if other is not self
@@ -78,8 +84,45 @@ class FigureMatch:
                 return spot
         return None
 
+    def nearest_figure(self, others: list["FigureMatch"]) -> Occurrence | None:
+        """For one that was not found: the likeliest of its kind, however the sentence is worded.
+
+        Across languages, the sentence's other figures and the senses of its words lead to the line.
+        """
+        sentence, own = self.sentence, self.mention.readings[0]
+        taken = {spot[:2] for other in others for spot in other.occurrences[:1]}
+        anchors = [line for line, _ in taken]
+        translated = (
+            source.line(at) for source in sentence.foreign for at, _ in source.figures.candidates([own])
+        )
+        senses = {word.lastgroup for word in labels(sentence.folded, self.mention).values()}
+
+        def closeness(spot: Occurrence) -> float:
+            shared = senses & {word.lastgroup for word in labels(spot.line.folded, spot.mention).values()}
+            return anchors.count(spot.line) + len(shared) + self.score(spot) / LIKELY
+
+        lines = dict.fromkeys([*sentence.near[:3], *sorted(anchors, key=lambda line: line.at), *translated])
+        spots = [
+            Occurrence(line, held, Fit.NONE)
+            for line in lines
+            for held in line.mentions
+            if (line, held) not in taken
+            and held.firmness
+            and is_same_kind(own, held.readings[0])
+            and not line.source.is_cell(line, held)
+        ][:_MOST_COMPETING]
+        best = max(spots, key=closeness, default=None)
+        is_only = len(spots) == 1 and bool(sentence.foreign)
+        return best if best and (is_only or closeness(best) >= LIKELY) else None
+
     def comes_from(self, spot: Occurrence, score: float) -> bool:
         return any(own[:2] == spot[:2] and self.score(own) >= score - LEAD / 3 for own in self.occurrences)
+
+
+def _is_aside_to(aside: Occurrence, spot: Occurrence) -> bool:
+    """The $1.81 of "$1.83 a share ($1.81 diluted)" is of the same thing, whatever words stand beside it."""
+    between = aside.line.folded[spot.mention.end : aside.mention.start]
+    return aside.line is spot.line and between.endswith("(") and not any(map(str.isdigit, between))
 
 
 def figure_matches(sentence: Sentence) -> list[FigureMatch]:

@@ -5,6 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from byline.checks.agreement import Fit, date_covers, figure_fit
+from byline.checks.amounts import Amount
 from byline.checks.sentence import Sentence
 from byline.checks.source_index import IndexedSource, SourceSentence
 from byline.checks.thresholds import RELATED_WORDS
@@ -17,6 +18,10 @@ class Occurrence(NamedTuple):
     line: SourceSentence
     mention: Mention
     fit: Fit
+
+    @property
+    def amount(self) -> Amount | None:
+        return next((each for each in self.line.amounts if each.mention == self.mention), None)
 
 
 def occurrences_in(
@@ -34,7 +39,7 @@ def occurrences_anywhere(mention: Mention, sentence: Sentence) -> list[Occurrenc
     candidates = (
         (source.line(at), source.line(at).mentions[nth])
         for source in sentence.sources
-        for at, nth in source.figures.candidates(wanted, source.table_scales)
+        for at, nth in source.figures.candidates(wanted, source.cells.stated_scales)
     )
     return list(_occurrences(candidates, mention, sentence))
 
@@ -42,7 +47,11 @@ def occurrences_anywhere(mention: Mention, sentence: Sentence) -> list[Occurrenc
 def _occurrences(
     candidates: Iterable[tuple[SourceSentence, Mention]], mention: Mention, sentence: Sentence
 ) -> Iterator[Occurrence]:
+    """An amount is looked for in a table's cells by other means."""
+    is_amount = any(amount.mention is mention for amount in sentence.amounts)
     for line, held in candidates:
+        if is_amount and line.source.is_cell(line, held):
+            continue
         fit = max(_fit(mine, theirs, line, sentence) for mine in mention.readings for theirs in held.readings)
         if fit is Fit.EXACT or (fit and _is_related(line, sentence)):
             yield Occurrence(line, held, fit)
@@ -86,8 +95,8 @@ def _fit(claimed: Figure | Date, held: Figure | Date, line: SourceSentence, sent
 
 
 def _cell_fits(claimed: Figure, cell: Figure, source: IndexedSource) -> Iterator[Fit]:
-    """A table gives its unit and its scale once, at the top."""
-    for scale in (1, *source.table_scales):
+    """A row whose table could not be made out may have its unit and its scale anywhere above."""
+    for scale in (1, *source.cells.stated_scales):
         yield figure_fit(claimed, Figure(cell.value * scale, claimed.unit, cell.step * scale))
 
 
@@ -98,6 +107,7 @@ def _is_same_date(claimed: Date, held: Date, source: IndexedSource, sentence: Se
         return True
     meant = [
         *([] if held.shift and not held.weekday else [held]),
+        *([held._replace(shift=None)] if held.month else []),  # 今年8月 is 8月, whatever the year.
         *(each for day in source.written for each in settled(held, day)),
     ]
     return any(

@@ -21,6 +21,49 @@ _REASONS = {
         '"{said}" is not in {marks}; [{source}] has "{theirs}".',
         "「{said}」は{marks}にありません。[{source}]では「{theirs}」です。",
     ),
+    "figure_nearest": (
+        '"{said}" is not in {marks}; the nearest passage, in [{source}], has "{theirs}".',
+        "「{said}」は{marks}にありません。[{source}]の最も近い箇所は「{theirs}」です。",
+    ),
+    "figure_period": (
+        'In [{source}], "{theirs}" is of another period.',
+        "[{source}]の「{theirs}」は、別の時期の数値です。",
+    ),
+    "forecast": (
+        'In [{source}], "{theirs}" is a forecast, not a result.',
+        "[{source}]の「{theirs}」は予想であり、実績ではありません。",
+    ),
+    "sign": (
+        '"{said}" has the wrong sign: [{source}] has "{theirs}".',
+        "「{said}」は正負が逆です。[{source}]では「{theirs}」です。",
+    ),
+    "scale": (
+        '"{said}" has the wrong scale: [{source}] has "{theirs}".',
+        "「{said}」は桁が違います。[{source}]では「{theirs}」です。",
+    ),
+    "currency": (
+        '"{said}" is in another currency than the "{theirs}" of [{source}].',
+        "「{said}」は通貨が違います。[{source}]では「{theirs}」です。",
+    ),
+    "table_value": (
+        'It says "{said}" where the table of [{source}] has "{theirs}" for "{cell}".',
+        "「{said}」とありますが、[{source}]の表の「{cell}」は「{theirs}」です。",
+    ),
+    **dict.fromkeys(
+        ("table_row", "table_period", "table_column"),
+        (
+            'In the table of [{source}], "{said}" is for "{own}"; "{cell}" has "{theirs}".',
+            "[{source}]の表では、「{said}」は「{own}」の数値です。「{cell}」は「{theirs}」です。",
+        ),
+    ),
+    "direction": (
+        'It says "{said}", but the figure went from {first} to {second}.',
+        "「{said}」とありますが、数値は{first}から{second}になっています。",
+    ),
+    "arithmetic": (
+        'It says "{said}", but {working} comes to {result}.',
+        "「{said}」とありますが、{working} の計算結果は{result}です。",
+    ),
     "figure_unit": (
         '[{source}] has "{theirs}", which may not mean "{said}".',
         "[{source}]の「{theirs}」は、「{said}」と同じ意味ではない可能性があります。",
@@ -41,9 +84,9 @@ _REASONS = {
         'The quotation "{said}" is not in {marks} word for word.',
         "引用「{said}」は、{marks}の文言と一致しません。",
     ),
-    "quotation_translated": (
-        'The quotation "{said}" may be a translation, which rules cannot compare.',
-        "引用「{said}」は翻訳の可能性があり、規則では照合できません。",
+    "speaker": (
+        'In [{source}] it is "{theirs}" who says this, not "{said}".',
+        "[{source}]では、この発言は「{said}」ではなく「{theirs}」のものです。",
     ),
     "term_not_found": ('"{said}" is not in {marks}.', "「{said}」は{marks}にありません。"),
     "word_replaced": (
@@ -59,10 +102,6 @@ _REASONS = {
         "It denies what [{source}] states, or states what it denies.",
         "[{source}]とは肯定と否定が逆になっています。",
     ),
-    "other_language": (
-        "[{source}] is in another language, which rules cannot compare.",
-        "[{source}]は別の言語で書かれており、規則では照合できません。",
-    ),
     "unrelated": ("Little of its wording is in {marks}.", "この文の語句は{marks}にほとんどありません。"),
     # Of the whole article. The rule's name is the problem's kind.
     "length": (
@@ -73,6 +112,10 @@ _REASONS = {
     "copied": (
         "{limit} {unit} or more are copied from [{source}] without quotation marks.",
         "[{source}]から{limit}{unit}以上を、引用符なしで写しています。",
+    ),
+    "other_language": (
+        "The rules compared only figures and dates with {marks}, in another language.",
+        "{marks}は別の言語で書かれているため、規則で照合したのは数値と日付だけです。",
     ),
     "one_source": ("The article rests on one source.", "記事の出典が1件だけです。"),
     "reprints": (

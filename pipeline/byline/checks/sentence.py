@@ -7,12 +7,14 @@ from functools import cached_property
 from typing import Literal
 
 from byline.brief import Length
+from byline.checks.amounts import Amount, amounts_in
 from byline.checks.source_index import IndexedSource, SourceSentence
 from byline.checks.thresholds import NEAR_LINES
-from byline.checks.words import detect_language, stems
+from byline.checks.words import stems
 from byline.draft import Calculation
 from byline.text.figures import mentions_in
 from byline.text.folding import fold
+from byline.text.languages import detect_language
 from byline.text.mentions import Date, Figure, Firmness, Mention
 
 Role = Literal["sentence", "heading", "quotation", "reference"]
@@ -49,14 +51,6 @@ class Sentence:
     before: str
     context: DraftContext
 
-    @property
-    def pages(self) -> Sequence[IndexedSource]:
-        return self.sources
-
-    @property
-    def setting(self) -> DraftContext:
-        return self.context
-
     @cached_property
     def folded(self) -> str:
         return fold(self.words)
@@ -68,6 +62,10 @@ class Sentence:
     @cached_property
     def mentions(self) -> list[Mention]:
         return mentions_in(self.folded)
+
+    @cached_property
+    def amounts(self) -> list[Amount]:
+        return amounts_in(self.folded, self.mentions)
 
     @property
     def is_too_long(self) -> bool:

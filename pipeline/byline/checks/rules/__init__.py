@@ -6,7 +6,7 @@ A new rule is a function in this folder, a line in one of these lists, and its w
 from collections.abc import Callable, Iterable
 
 from byline.checks.findings import Finding
-from byline.checks.rules.article import few_sources, wrong_language, wrong_length
+from byline.checks.rules.article import few_sources, uncompared_sources, wrong_language, wrong_length
 from byline.checks.rules.citations import no_citation, unknown_sources
 from byline.checks.rules.copying import copied_runs
 from byline.checks.rules.figures import wrong_figures
@@ -14,6 +14,7 @@ from byline.checks.rules.links import unknown_links
 from byline.checks.rules.meaning import reversed_sense, unrelated_wording
 from byline.checks.rules.names import unknown_names
 from byline.checks.rules.quotations import altered_quotations
+from byline.checks.rules.speakers import wrong_speaker
 from byline.checks.sentence import LONGEST_SENTENCE, MOST_FIGURES, Sentence, WholeDraft
 
 SentenceRule = Callable[[Sentence], Iterable[Finding]]
@@ -25,11 +26,18 @@ FORM_RULES: tuple[SentenceRule, ...] = (unknown_sources, unknown_links, no_citat
 SOURCE_RULES: tuple[SentenceRule, ...] = (
     wrong_figures,
     altered_quotations,
+    wrong_speaker,
     reversed_sense,
     unknown_names,
     unrelated_wording,
 )
-ARTICLE_RULES: tuple[ArticleRule, ...] = (wrong_length, wrong_language, copied_runs, few_sources)
+ARTICLE_RULES: tuple[ArticleRule, ...] = (
+    wrong_length,
+    wrong_language,
+    copied_runs,
+    few_sources,
+    uncompared_sources,
+)
 
 
 def sentence_findings(sentence: Sentence) -> list[Finding]:

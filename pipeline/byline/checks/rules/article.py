@@ -21,13 +21,19 @@ def wrong_length(draft: WholeDraft) -> Iterator[Finding]:
 
 
 def wrong_language(draft: WholeDraft) -> Iterator[Finding]:
-    """Japanese, Chinese, Korean and English are known by sight. Other languages are not told apart."""
+    """A text that gives no sign of its language is taken for English, so English has to show its grammar."""
     wanted, found, every = draft.language, draft.context.language, draft.prose.lower().split()
     if not wanted or not every or found == wanted:
         return
     is_english = sum(word in STOP_WORDS for word in every) >= ENGLISH_GRAMMAR * len(every)
-    if wanted in ("ja", "zh", "ko", "en") or found in ("ja", "zh", "ko") or is_english:
+    if wanted in ("ja", "zh", "ko") or found != "en" or is_english:
         yield Finding("language", {"language": wanted}, "none")
+
+
+def uncompared_sources(draft: WholeDraft) -> Iterator[Finding]:
+    foreign = sorted({source.number for sentence in draft.sentences for source in sentence.foreign})
+    if foreign:
+        yield Finding("other_language", {"marks": "".join(f"[{number}]" for number in foreign)})
 
 
 def few_sources(draft: WholeDraft) -> Iterator[Finding]:

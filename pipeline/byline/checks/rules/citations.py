@@ -9,6 +9,7 @@ from byline.checks.sentence import Sentence
 from byline.checks.thresholds import FEWEST_WORDS
 from byline.checks.words import either, en, ja, script_of
 
+_ADDRESS = either(en.ADDRESS, ja.ADDRESS)
 _SIGNPOST = either(en.SIGNPOST, rf"{ja.SIGNPOST}|[?:]\W*$")
 
 
@@ -29,7 +30,8 @@ def states_a_fact(sentence: Sentence) -> bool:
         return sentence.role != "reference"
     if sentence.role == "heading" or _SIGNPOST.search(sentence.folded):
         return False
-    return len(sentence.stems) >= FEWEST_WORDS[script_of(sentence.words)] or any(names_in(sentence))
+    is_long = len(sentence.stems) >= FEWEST_WORDS[script_of(sentence.words)]
+    return (is_long and not _ADDRESS.search(sentence.folded)) or any(names_in(sentence))
 
 
 def no_citation(sentence: Sentence) -> Iterator[Finding]:

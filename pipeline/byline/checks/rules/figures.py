@@ -1,149 +1,182 @@
-"""A figure or a date has to be in a cited source, and to belong to the same thing there."""
+"""A figure or a date has to come from a cited source: from a cell, from its prose, or by arithmetic."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from byline.checks.agreement import Fit
+from byline.checks.amounts import Amount
+from byline.checks.cell_index import Entry, label_words
+from byline.checks.cell_match import CellMatch
+from byline.checks.derivation import Derivation, Step
 from byline.checks.figure_match import FigureMatch, figure_matches
-from byline.checks.findings import Appeal, Finding
-from byline.checks.occurrences import Occurrence, is_source_date, occurrences_in
-from byline.checks.senses import clash, labels, shares_a_sense
+from byline.checks.findings import Finding
+from byline.checks.periods import is_period_of, period_of
+from byline.checks.rules.cells import cell_finding, likeliest_cell
+from byline.checks.rules.prose_figures import is_of_other_period, prose_finding
 from byline.checks.sentence import Sentence
 from byline.checks.source_index import SourceSentence
 from byline.checks.sums import is_calculated
-from byline.checks.thresholds import CERTAIN, FEWEST_SUBJECT_WORDS, LEAD, LIKELY
-from byline.checks.words import either, en, ja
-from byline.text.mentions import Date, Figure, Firmness
-from byline.text.units import SUFFIXES
-
-# "The two firms": the source names them, and the writer counts.
-_COUNTED_AT_A_GLANCE = (Figure(Decimal(2)), Figure(Decimal(3)))
-_FROM_ANOTHER_DATE = either(en.FROM_ANOTHER_DATE, ja.FROM_ANOTHER_DATE)
-_DAYS = (*SUFFIXES["day"], *SUFFIXES["week"])
+from byline.checks.thresholds import LEAD, LIKELY
+from byline.text.mentions import Date, Firmness
+from byline.text.units import PERCENT
 
 
-def figure_lines(sentence: Sentence) -> Iterator[SourceSentence]:
-    """Where its figures and dates stand."""
-    for mention in sentence.mentions:
-        if mention.firmness is Firmness.FIRM:
-            near = next(occurrences_in(sentence.near[:1], mention, sentence), None)
-            yield from (
-                spot.line for spot in ([near] if near else FigureMatch(sentence, mention).occurrences[:1])
-            )
+@dataclass(frozen=True)
+class Origin:
+    """Where a figure comes from, with the arithmetic if any, or else what is wrong with it."""
+
+    lines: Sequence[SourceSentence] = ()
+    working: str = ""
+    finding: Finding | None = None
+
+
+# The rule, the evidence and the judge all ask for the same sentence.
+_origins: WeakKeyDictionary[Sentence, list[Origin]] = WeakKeyDictionary()
+
+
+def origins_of(sentence: Sentence) -> list[Origin]:
+    if sentence not in _origins:
+        _origins[sentence] = [] if sentence.is_too_long else _Figures(sentence).origins()
+    return _origins[sentence]
 
 
 def wrong_figures(sentence: Sentence) -> Iterator[Finding]:
-    every = figure_matches(sentence)
-    for match in every:
-        if is_calculated(match.mention, sentence.context.sums):
-            continue
-        if finding := (_misplaced if _is_held(match) else _missing)(match, every):
-            yield finding
+    return (origin.finding for origin in origins_of(sentence) if origin.finding)
 
 
-def _is_held(match: FigureMatch) -> bool:
-    return (
-        match.mention.firmness is Firmness.IDIOM
-        or bool(match.occurrences)
-        or is_source_date(match.mention, match.sentence)
-    )
+def figure_lines(sentence: Sentence) -> Iterator[SourceSentence]:
+    """Where its figures and dates stand, and the inputs of those that were worked out."""
+    return (line for origin in origins_of(sentence) for line in origin.lines)
 
 
-def _missing(match: FigureMatch, every: list[FigureMatch]) -> Finding | None:
-    sentence, mention = match.sentence, match.mention
-    other_figure, reading = match.competing_figure(every), mention.readings[0]
-    if not other_figure and mention.firmness is Firmness.LOOSE and reading in _COUNTED_AT_A_GLANCE:
-        return None
-    is_figure = isinstance(reading, Figure)
-    is_sure = mention.firmness is Firmness.FIRM or bool(other_figure and is_figure)
-    appeal: Appeal = "working" if is_sure and not _may_be_derived(match, other_figure) else "quote"
-    if other_figure:
-        return _finding("figure_differs", match, other_figure, appeal)
-    return Finding(
-        "figure_not_found", {"said": sentence.shown(mention), "marks": sentence.marks}, appeal, mention
-    )
+def workings(sentence: Sentence) -> list[str]:
+    return [origin.working for origin in origins_of(sentence) if origin.working]
 
 
-def _finding(
-    rule: str, match: FigureMatch, spot: Occurrence, appeal: Appeal = "quote", **words: str
-) -> Finding:
-    sentence, mention = match.sentence, match.mention
-    values = {"said": sentence.shown(mention), "marks": sentence.marks, "theirs": _shown(spot), **words}
-    return Finding(rule, {**values, "source": spot.line.source.number}, appeal, mention, spot.line)
+class _Figures:
+    """Those of one sentence, which are one another's baselines and inputs."""
 
+    def __init__(self, sentence: Sentence) -> None:
+        self._sentence = sentence
+        self._prose = figure_matches(sentence)
+        self._cells = {amount: CellMatch(sentence, amount) for amount in sentence.amounts}
 
-def _may_be_derived(match: FigureMatch, other_figure: Occurrence | None) -> bool:
-    """Reasons why a reader might find it in the source, where the rules cannot."""
-    sentence, readings = match.sentence, match.mention.readings
-    if any(source.language not in ("en", "ja") for source in sentence.foreign):
-        return True
-    if other_figure:
-        return False
-    if readings[0] in (*sentence.context.topic_figures, Date(sentence.context.today.year)):
-        return True
-    if _may_be_worked_out(readings[0], sentence):
-        return True
-    undated = (line for line in sentence.near[:2] if not line.source.published)
-    held = (mention.readings[0] for line in undated for mention in line.mentions)
-    own = readings[0]
-    return isinstance(own, Date) and any(isinstance(each, Date) and _may_be(each, own) for each in held)
+    def origins(self) -> list[Origin]:
+        sentence = self._sentence
+        is_copy = self._prose and any(line.folded == sentence.folded for line in sentence.near[:1])
+        if is_copy and not any(
+            isinstance(each.readings[0], Date) and each.readings[0].shift for each in sentence.mentions
+        ):
+            return [Origin(sentence.near[:1])]
+        return [self._amount(match) if match.amount else self._other(match) for match in self._prose]
 
+    def _other(self, match: FigureMatch) -> Origin:
+        """A date, a time or a small count. A table's heading vouches for the period of its cells."""
+        period = period_of(self._sentence.folded, match.mention)
+        if period and any(is_period_of(period, entry.periods) for entry in self._entries):
+            return Origin()
+        return Origin() if is_calculated(match.mention, self._sentence) else self._in_prose(match)
 
-def _may_be_worked_out(reading: Figure | Date, sentence: Sentence) -> bool:
-    """A span from the dates at its ends, or a date from 同年 or "two years later"."""
-    lines = sentence.near[:2]
-    if isinstance(reading, Date):
-        return any(_FROM_ANOTHER_DATE.search(line.folded) for line in lines)
-    dates = sum(isinstance(mention.readings[0], Date) for line in lines for mention in line.mentions)
-    return dates > 1 and (reading.unit.kind == "months" or reading.unit in _DAYS)
+    @cached_property
+    def _entries(self) -> list[Entry]:
+        return [entry for match in self._cells.values() for entry in (*match.holders[:1], *match.named)]
 
-
-def _may_be(held: Date, claimed: Date) -> bool:
-    """On a page with no date, "Tuesday" may be any day, and "June" any June."""
-    return not held.year and held.month in (0, claimed.month) and held.day in (0, claimed.day)
-
-
-def _misplaced(match: FigureMatch, every: list[FigureMatch]) -> Finding | None:
-    sentence, mention = match.sentence, match.mention
-    shown, occurrences = sentence.shown(mention), match.occurrences
-    is_idiom = mention.firmness is Firmness.IDIOM
-    if occurrences and not is_idiom:
-        best = occurrences[0]
-        if best.fit is Fit.DOUBTFUL:
-            return _finding("figure_unit", match, best)
-        if isinstance(mention.readings[0], Figure) and (own := labels(sentence.folded, mention)):
-            likely = [spot for spot in occurrences if match.score(spot) >= match.best - LIKELY]
-            theirs = [labels(spot.line.folded, spot.mention) for spot in likely]
-            clashes = [clash(own, each) for each in theirs]
-            if all(clashes) and clashes[0]:
-                return _finding(
-                    "figure_label", match, best, figure=shown, said=clashes[0][0], theirs=clashes[0][1]
+    def _amount(self, match: FigureMatch) -> Origin:
+        assert match.amount
+        cells = self._cells[match.amount]
+        entry, doubt = likeliest_cell(cells, list(self._cells.values())) or (None, None)
+        if entry and not doubt and cells.overlap(entry):
+            return Origin([cells.line_of(entry)])
+        prose = self._in_prose(match)
+        if not prose.finding and self._is_prose_enough(match, cells, doubt):
+            return prose
+        derivation = Derivation(cells, self._sourced(match))
+        if (step := derivation.proof()) and not derivation.is_reversed(step):
+            return Origin(step.lines, step.working)
+        if step:
+            return Origin(step.lines, finding=self._reversed(match, step))
+        if is_calculated(match.mention, self._sentence):
+            return Origin()
+        is_in_prose = any(spot.fit >= Fit.ROUNDED for spot in match.occurrences)
+        if match.best < LIKELY and not (doubt and doubt.hard) and (right := derivation.right_change()):
+            if not is_in_prose or prose.finding or match.best < LEAD:
+                return Origin(
+                    right.lines, finding=self._miscalculated(match, right, is_in_prose or bool(entry))
                 )
-            if "toll" in own and "toll" in theirs[0] and not clashes[0] and match.best >= LEAD:
-                return None
-    if (other_figure := match.competing_figure(every)) and (
-        not is_idiom or match.score(other_figure) >= CERTAIN
-    ):
-        return _finding("figure_misplaced", match, other_figure)
-    if (
-        occurrences
-        and mention.firmness is Firmness.FIRM
-        and not any(_is_on_subject(p, sentence) for p in occurrences)
-    ):
-        return _finding("figure_off_subject", match, occurrences[0])
-    return None
+        if doubt and not (prose.finding and match.best >= LIKELY):
+            return Origin(finding=doubt)
+        if is_in_prose:
+            return prose
+        if (
+            cells.expected
+            and not match.amount.is_change
+            and not (
+                prose.finding
+                and prose.finding.rule != "figure_not_found"
+                and prose.finding.rule != "figure_nearest"
+            )
+        ):
+            appeal = "quote" if entry or not prose.finding else prose.finding.appeal
+            return Origin(finding=cell_finding("table_value", cells, _latest(cells.expected), appeal))
+        return Origin([cells.line_of(entry)]) if entry else prose
+
+    def _in_prose(self, match: FigureMatch) -> Origin:
+        is_firm = match.mention.firmness is Firmness.FIRM
+        lines = [spot.line for spot in match.occurrences[:1] if is_firm]
+        return Origin(lines, finding=prose_finding(match, self._prose))
+
+    @staticmethod
+    def _is_prose_enough(match: FigureMatch, cells: CellMatch, doubt: Finding | None) -> bool:
+        """A table that disagrees gives way to prose that has the figure of the same thing, and the same time."""
+        if not (doubt or cells.named):
+            return match.best >= LIKELY
+        names = {entry.name.required for entry in cells.named}
+        return any(
+            spot.fit >= Fit.ROUNDED
+            and (
+                match.score(spot) >= LIKELY
+                if not names
+                else any(name <= label_words(spot.line.text) for name in names)
+            )
+            and not (spot.amount and is_of_other_period(match, cells.amount, spot, spot.amount))
+            for spot in match.occurrences
+        ) and not (doubt and match.best < LIKELY and doubt.rule != "table_row")
+
+    def _sourced(self, but_for: FigureMatch) -> list[Amount]:
+        return [
+            match.amount
+            for match in self._prose
+            if match.amount
+            and match is not but_for
+            and (match.occurrences or self._cells[match.amount].holders)
+        ]
+
+    def _reversed(self, match: FigureMatch, step: Step) -> Finding:
+        assert match.amount and match.amount.direction
+        first, second = (f"{each.value.normalize():,f}" for each in step.inputs)
+        values = {"said": match.amount.direction[0], "first": first, "second": second}
+        return Finding("direction", values, mention=match.mention, line=next(iter(step.lines), None))
+
+    def _miscalculated(self, match: FigureMatch, step: Step, is_held: bool) -> Finding:
+        assert match.amount
+        figure = match.amount.figure
+        result = abs(step.result).quantize(min(figure.step, Decimal(1)) / 10).normalize()
+        values = {
+            "said": self._sentence.shown(match.mention),
+            "working": step.working,
+            "result": f"{result:,f}{'%' if figure.unit == PERCENT else ''}",
+        }
+        return Finding(
+            "arithmetic",
+            values,
+            "quote" if is_held else "working",
+            match.mention,
+            next(iter(step.lines), None),
+        )
 
 
-def _is_on_subject(spot: Occurrence, sentence: Sentence) -> bool:
-    if spot.line.source in sentence.foreign or isinstance(spot.mention.readings[0], Date):
-        return True
-    if shares_a_sense(sentence.folded, spot.line.folded):
-        return True
-    subject = {stem for stem in sentence.stems if not stem[0].isdigit()}
-    return len(subject) < FEWEST_SUBJECT_WORDS or any(
-        subject & line.stems for line in spot.line.source.around(spot.line)
-    )
-
-
-def _shown(spot: Occurrence) -> str:
-    return spot.line.text[spot.mention.start : spot.mention.end]
+def _latest(entries: Sequence[Entry]) -> Entry:
+    return max(entries, key=lambda entry: entry.periods)

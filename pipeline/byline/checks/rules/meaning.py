@@ -58,11 +58,7 @@ def _denies(one: str, other: str) -> bool:
 
 
 def unrelated_wording(sentence: Sentence) -> Iterator[Finding]:
-    if sentence.role == "heading" or not states_a_fact(sentence):
-        return
-    if sentence.foreign:
-        if not sentence.has_figures and sentence.word_overlap < LEAST_OVERLAP["en"]:
-            yield Finding("other_language", {"source": sentence.foreign[0].number})
+    if sentence.role == "heading" or sentence.foreign or not states_a_fact(sentence):
         return
     firm = (mention.readings[0] for mention in sentence.mentions if mention.firmness is Firmness.FIRM)
     if any(isinstance(reading, Figure) for reading in firm) or quotations_in(sentence):

@@ -85,14 +85,24 @@ def altered_quotations(sentence: Sentence) -> Iterator[Finding]:
                 yield finding
             continue
         shown = words if len(words) <= 80 else f"{words[:79]}…"
-        if is_speech and sentence.foreign:
-            yield Finding("quotation_translated", {"said": shown})
-        elif is_speech:
-            yield Finding("quotation_altered", {"said": shown, "marks": sentence.marks}, "none")
+        if is_speech:
+            if not sentence.foreign:  # Otherwise it may be a translation.
+                yield Finding(
+                    "quotation_altered",
+                    {"said": shown, "marks": sentence.marks},
+                    "none",
+                    line=_likeliest(inside, sentence),
+                )
         elif finding := find_substitution(sentence, start, end):
             yield finding
         elif not sentence.foreign and sentence.role != "heading" and _is_wrong_term(inside, sentence):
             yield Finding("term_not_found", {"said": shown, "marks": sentence.marks})
+
+
+def _likeliest(quotation: str, sentence: Sentence) -> SourceSentence | None:
+    own = stems(quotation)
+    best = max(sentence.near, key=lambda line: len(own & line.stems), default=None)
+    return best if best and own & best.stems else None
 
 
 def _is_wrong_term(inside: str, sentence: Sentence) -> bool:

@@ -8,7 +8,7 @@ from operator import add
 from Stemmer import Stemmer
 
 from byline.text.folding import unaccented
-from byline.text.languages import language_of
+from byline.text.languages import detect_language as detect_language
 from byline.text.scripts import KANJI, KATAKANA, UNSPACED, count_wide
 from byline.text.terms import STOP_WORDS
 
@@ -16,9 +16,6 @@ LETTER = rf"[^\W_{UNSPACED}]"  # Or digit, of any script that spaces its words.
 
 _WORD = re.compile(f"{LETTER}+")
 _RUN = re.compile(f"[{KANJI}]+|[{KATAKANA}]+")
-_NOT_ENGLISH = frozenset(
-    "le la les des du et est une der die das und ist nicht el los las que del il di het een é não".split()  # noqa: SIM905
-)
 
 
 def either(english: str, japanese: str) -> re.Pattern[str]:
@@ -52,13 +49,3 @@ def stems(text: str) -> set[str]:
             else:
                 found.update(map(add, run, run[1:]))
     return found
-
-
-def detect_language(text: str) -> str:
-    """Like `language_of`, but "other" for a language in letters that is plainly not English."""
-    language = language_of(text)
-    if language != "en":
-        return language
-    words = _WORD.findall(text.lower())
-    foreign = sum(word in _NOT_ENGLISH or word[0] > "\u036f" for word in words)
-    return "other" if foreign > max(2, sum(word in STOP_WORDS for word in words)) else "en"

@@ -1,5 +1,15 @@
 """The English words that the rules know. A pattern is for folded text in lower case, and for whole words."""
 
+UP = (
+    r"rose|ris(?:e[ns]?|ing)|increas\w+|gr[eo]w(?:n|s|th|ing)?|gain(?:s|ed)?|climb\w*|jump(?:s|ed)?|expanded"
+    r"|surg(?:e[ds]?|ing)|soar\w*|higher|raised|up(?= by| from| about| nearly| roughly| ?\W?[0-9])"
+    r"|(?:went|edged|ticked|inched|moved) up"
+)
+DOWN = (
+    r"fell|fall(?:s|en|ing)?|decreas\w+|declin\w+(?! to [a-z])|drop(?:s|ped|ping)?|shr[aiu]nk\w*|slid|slump\w*"
+    r"|plung\w+|lower(?:ed)?|reduc\w+|down(?= by| from| about| nearly| roughly| ?\W?[0-9])"
+    r"|[ds]l?ipp(?:ed|ing)|eased|sank|tumbled|contracted(?= by| from| to| ?\W?[0-9])|(?:went|edged|moved) down"
+)
 # By family. The senses of one family exclude each other.
 SENSES = {
     "toll": {
@@ -16,12 +26,70 @@ SENSES = {
         "loss": "loss|losses|deficit",
     },
     "trade": {"exports": r"export\w*", "imports": "imports?|imported"},
-    "direction": {
-        "up": r"rose|ris(?:e[ns]?|ing)|increas\w+|gr[eo]w(?:n|s|th|ing)?|gain(?:s|ed)?|climb\w*|jump(?:s|ed)?"
-        r"|surg(?:e[ds]?|ing)|soar\w*|higher|raised|up(?= by| from| ?\W?[0-9])",
-        "down": r"fell|fall(?:s|en|ing)?|decreas\w+|declin\w+(?! to [a-z])|drop(?:s|ped|ping)?|shr[aiu]nk\w*"
-        r"|slid|slump\w*|plung\w+|lower(?:ed)?|reduc\w+|down(?= by| from| ?\W?[0-9])",
+    "direction": {"up": UP, "down": DOWN},
+}
+# These hold for all the figures of a clause, however far off.
+QUALIFIERS = {
+    "stage": {
+        "gross": "gross (?:profit|margin)",
+        "operating": "operating (?:profit|income|loss|margin|earnings)",
+        "ordinary": "ordinary (?:profit|income|loss)",
+        "pretax": "pre-?tax (?:profit|income|loss)",
+        "net": "net (?:profit|income|loss|earnings)",
     },
+    "basis": {
+        "parent": "(?:non-|un)consolidated|parent[ -](?:company|only)|stand-?alone",
+        "group": "consolidated",
+    },
+}
+FORECAST = (
+    r"forecast\w*|expect(?:s|ed to|ing)?|project(?:s|ed|ions?)|guidance|outlook|budgeted|target(?:s|ed|ing)?"
+    r"|predict\w+|anticipat\w+|plans? (?:to|for)|aims?|will"
+)
+UNCERTAIN = r"would|could|may|might|should|estimat\w+|expect\w+|plan\w*|budget|goal|sees|saw|set to|due to"
+RESULT = "was|were|rose|fell|grew|reached|reported|posted|earned|recorded|came to|totall?ed|amounted"
+GAIN = "profits?|income(?! tax)|earnings|gains?|surplus|ebit|ebitda|provided|inflows?|generated"
+OUTGOING = (
+    r"loss|losses|lost|deficits?|negative|minus|outflows?|used|spent|paid|payments?|expenses?|costs?|tax|taxes"
+    r"|charges?|less"
+)
+
+# Around a figure.
+BASELINE = r"from|than|against|versus|vs\.?|compared (?:with|to)|over|since|on(?= [0-9]{4}| the| last| a )"
+EARLIER = (
+    "(?:an?|one|the) year (?:earlier|before|ago)"
+    "|(?:previous|prior|preceding|last|year-ago|year-earlier)[ -](?:fiscal )?(?:year|period|quarter)"
+)
+LATER = "(?:an?|one) year (?:later|on)|(?:following|next) year"
+JOINS = "to|from|and|but|while|whereas|compared|against|versus|vs|than|up|down|after|or|with"
+HEDGES = "about|around|roughly|nearly|almost|some|just|only|over|more than|approximately|a further|another"
+IN_ORDER = "respectively"
+
+# The operations of arithmetic.
+GAP = r"chang(?:e[ds]?)|differen(?:ce|t)|gap|more|less|fewer|above|below|exceed\w*|short of|mov(?:ed|ement)|swing"
+SHARE = r"of|share|proportion|margin|ratio|rate|account\w* for|ma[dk]e up|represent\w*"
+TOTAL = r"total\w*|in all|combined|together|altogether|sum|between them"
+MEAN = r"averag\w+|mean"
+MARGIN = "margins?"
+
+# The labels of tables. A writer may leave a filler out, and a general word names no row by itself.
+FILLERS = "total less consolidated note fiscal fy year ended ending end period restated unaudited amount"
+GENERAL = "total other net"
+PER_UNIT = "per|price|eps|dividends?|average|rate"
+CHANGE_HEADING = r"change|increase|decrease|growth|variance|difference|yoy"
+# What labels and sentences may call the same thing.
+GLOSSARY = {
+    "revenue": "revenues?|sales|turnover",
+    "profit": "income(?! tax)|earnings|profits",
+    "cost": "expenses?|expenditures?",
+    "profit share": "eps",
+    "q1 quarter": "q1|1q|(?:first|1st)[ -]quarter",
+    "q2 quarter": "q2|2q|(?:second|2nd)[ -]quarter",
+    "q3 quarter": "q3|3q|(?:third|3rd)[ -]quarter",
+    "q4 quarter": "q4|4q|(?:fourth|4th)[ -]quarter",
+    "ninemonth": "(?:thirty-nine|39)[ -]weeks?|(?:nine|9)[ -]months?|three quarters|year[ -]to[ -]date",
+    "halfyear": "(?:twenty-six|26)[ -]weeks?|(?:six|6)[ -]months?|half[ -]year|first[ -]half",
+    "quarter": "(?:thirteen|13)[ -]weeks?|(?:three|3)[ -]months?|quarterly",
 }
 NEGATIVE = r"not|never|no(?!\.)|cannot|without|\w+n't"
 DENIAL = r"(?:not|never|cannot)(?! only| just)|\w+n't"
@@ -30,9 +98,10 @@ FROM_ANOTHER_DATE = (
     "|(?:year|month|day)s? (?:later|earlier|ago)"
 )
 SIGNPOST = (
-    "here(?: is|'s| are)|this (?:article|report|piece|guide)|below|as follows|let's|let us"
-    "|remains? to be seen|time will tell|in (?:short|summary|conclusion)|overall|whether|we|you"
+    "here(?: is|'s| are)|this (?:article|report|piece|guide)|as follows|let's|let us"
+    "|remains? to be seen|time will tell"
 )
+ADDRESS = "below|whether|we|you"  # A signpost too, in a sentence that names nobody.
 SAYING = (
     "said|says?|saying|told|wrote|writes|added|stat(?:ed|ing)|declared|replied|warned|asked|tweeted"
     "|(?:describ|call)(?:e?s|ed|ing) (?:it|him|her|them|th[ie]s?)"
@@ -40,7 +109,35 @@ SAYING = (
 # A writer adds these from common knowledge, or they stand before a name without being part of it.
 NO_NAMES = """
     mr mrs ms dr doctor prof professor sir president prime minister ceo chief executive senator governor
-    inc corp ltd co jr sr tv ai us usa uk united states kingdom
+    inc corp ltd co jr sr tv ai here
     bachelor master arts science police everyone nobody one both
-    analysis digest explainer opinion
+    analysis digest explainer opinion overall however meanwhile
 """
+# Any word has a capital at the start of a sentence. These endings show one to be no name.
+COMMON_ENDING = "s|ly|ing|ed|er|or|ist|ian|ent|ant|man|day|ion|al|ive|ic|ity"
+DEMONYM_ENDINGS = ("n", "an", "ian", "ean", "ese", "ish", "i", "ic", "er", "y")
+SAME_PLACE = (
+    "united states|us|usa|america|american",
+    "united kingdom|uk|britain|british|england|english",
+    "france|french",
+    "netherlands|dutch",
+    "spain|spanish",
+    "switzerland|swiss",
+    "greece|greek",
+    "ireland|irish",
+    "scotland|scottish",
+    "wales|welsh",
+    "poland|polish",
+    "denmark|danish",
+    "finland|finnish",
+    "sweden|swedish",
+    "norway|norwegian",
+    "turkey|turkish",
+    "portugal|portuguese",
+    "belgium|belgian",
+    "lebanon|lebanese",
+    "thailand|thai",
+    "philippines|philippine|filipino",
+    "afghanistan|afghan",
+)
+PRONOUNS = "he|she|they"

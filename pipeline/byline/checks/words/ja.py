@@ -1,5 +1,7 @@
 """The Japanese words that the rules know. A pattern is for folded text."""
 
+UP = "増(?!減)|上昇|上が|上げ(?<!売り上げ)|上回|伸び|拡大|値上|高騰|プラス"
+DOWN = "(?<!増)減(?![価損])|下落|低下|下が|下げ|下回|縮小|値下|落ち込|マイナス|▲"
 # By family. The senses of one family exclude each other, and have the same names in every language.
 SENSES = {
     "toll": {
@@ -12,18 +14,71 @@ SENSES = {
     },
     "account": {"sales": "売上|売り上げ", "profit": "利益|黒字", "loss": "損失|赤字"},
     "trade": {"exports": "輸出", "imports": "輸入"},
-    "direction": {
-        "up": "増|上昇|上が|上げ(?<!売り上げ)|上回|伸び|拡大|値上|高騰|プラス",
-        "down": "減|下落|低下|下が|下げ|下回|縮小|値下|落ち込|マイナス|▲",
+    "direction": {"up": UP, "down": DOWN},
+}
+_OUTCOME = "(?:利益|損益|損失|赤字|黒字|[増減]益|益)"
+# These hold for all the figures of a clause, however far off.
+QUALIFIERS = {
+    "stage": {
+        "gross": "売上総利益|粗利",
+        "operating": f"営業{_OUTCOME}",
+        "ordinary": f"経常{_OUTCOME}",
+        "pretax": f"(?:税引き?前|調整前)(?:当期|四半期|中間)?純?{_OUTCOME}",
+        "net": f"(?:純|最終|当期){_OUTCOME}",
     },
+    "basis": {"parent": "単体|単独|個別|非連結|提出会社", "group": "連結"},
+}
+PARENT_HEADING = "事業年度"  # The group's accounts say 連結会計年度.
+FORECAST = "予想|見込[みむまんめ]|見通[しす]|計画|予定|目標|予測|目指"
+UNCERTAIN = "修正|引き[上下]げ|据え置|想定|試算|だろう|方針|そうだ|とした"
+RESULT = "だった|でした|であった|[とに]な(?:った|りました)|に達した|を(?:記録|計上)した|[増減]えた|(?:増加|減少)した|実績"
+GAIN = "利益|黒字|収入|獲得|プラス"
+OUTGOING = "損失|赤字|欠損|マイナス|支出|使用|流出|費|税"
+
+# Around a figure.
+BASELINE = "から|に対[しす]|[にと]比[べ較]|より|を[上下]回|対?比"
+EARLIER = "前年(?:同[期月]|度)?末?|前期末?|前の[期年]|前連結会計年度末?|[1一]年前"
+LATER = "翌[年期]"
+CHANGE = "多[いくか]|少な|改善|悪化|高[いくか]|低[いくか]|安"  # Just after a figure, beside UP and DOWN.
+IN_ORDER = "それぞれ"
+
+# The operations of arithmetic.
+GAP = f"差|変[化動]|開き|{CHANGE}"
+SHARE = "占め|割合|比率|率|構成比|[に相]当た?|うち|全体|の[約0-9半]"
+TOTAL = "[合累総]計|計[約0-9]|[合あ]わせ|総額|総数"
+MEAN = "平均"
+MARGIN = "利益率"
+
+# The labels of tables. A writer may leave a filler out, and a general word names no row by itself.
+FILLERS = (
+    "親会社(?:株主|の所有者)に帰属する|[前当]?(?:連結会計|事業)(?:年度|期間)末?|[前当今]期末?|年度|連結|第[0-9]+期|[自至] "
+    "|合計|金額|残高|活動による|(?<=資産)額|(?<=[0-9]月)期|決算年月|回次"
+)
+GENERAL = "計 合計 小計 他"
+PER_UNIT = "[当あ]たり|単価|平均|配当"
+CHANGE_HEADING = "増減|前期比|前年比|同期比"
+# In English, so that a sentence in either language names a row in the other.
+GLOSSARY = {
+    "revenue": "売上高|売上収益|売り上げ|売上(?![原総債割])",
+    "gross profit": "売上総利益|粗利益?",
+    "operating profit": f"営業{_OUTCOME}",
+    "ordinary profit": f"経常{_OUTCOME}",
+    "net profit": f"(?:四半期|中間)?(?:純|最終){_OUTCOME}",
+    "share": "[1一]株(?:[当あ]たり)?",
+    "販売費 一般管理費": "販管費",
+    "q1 quarter": "第1四半期",
+    "q2 quarter": "第2四半期",
+    "q3 quarter": "第3四半期",
+    "q4 quarter": "第4四半期",
 }
 NEGATIVE = "な[いかくけし]|ません|ず|[無不未非]"
 DENIAL = "(?<![少危])(?:ない|なかった|ません|ませんでした)。?$"
 FROM_ANOTHER_DATE = "[同翌前][年月日]|翌[0-9]|[年月日][後前]"
 SIGNPOST = (
-    "以下|次の|本記事|本稿|この記事|ここでは|まとめると|このように|注目(?:され|が集|した)|期待され|だろう|でしょう"
+    "本記事|本稿|この記事|ここでは|注目(?:され|が集|した)|期待され|だろう|でしょう"
     "|そうだ|ましょう|のか。|ください|ことが(?:重要|大切)"
 )
+ADDRESS = "以下|次の"  # A signpost too, in a sentence that names nobody.
 SAYING = (
     "述べ|話[しす]|語[っりる]|コメント|発言|強調|説明し|答え|訴え|指摘|主張"
     "|批判|表明|言っ|振り返|証言|供述|明かし|書い|記し|発表"
@@ -33,6 +88,8 @@ NAMING = "と(?:も|は|して|いう|いった|呼|称|名|題)"
 EXAMPLE = "といった|のよう|など(?!と)|等(?!と)"
 PREDICATE = "(?:[るたいだすうんねよ]|ない)[。!?]?$"
 # What follows the name of a person, and ends that of a body.
-TITLES = "氏|さん|容疑者|被告|教授|社長|会長|首相|大統領|知事|市長"
+TITLES = (
+    "氏|さん|容疑者|被告|教授|社長|会長|首相|大統領|知事|市長|専務|常務|町長|村長|議員|監督|選手|総裁|長官"
+)
 BODIES = "大学|銀行|新聞|空港"
-NO_NAMES = f"患者|子供|道府県|(?:中央|地方|[国公私]立|大手|都市|国際|有名|民間|短期)(?:{BODIES})"
+NO_NAMES = f"(?:取締役|代表|国会|[市県都区町]議会?|[衆参]議?院|日本|両|各|同)$|患者|子供|道府県|(?:中央|地方|[国公私]立|大手|都市|国際|有名|民間|短期)(?:{BODIES})"

@@ -1,0 +1,246 @@
+"""A source's tables, read for checking: what each cell is of, and which cells a sentence names."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from byline.checks.periods import Period, period_of
+from byline.checks.words import either, en, ja, stems
+from byline.text.dates import dates_in
+from byline.text.folding import fold
+from byline.text.tables import Cell, Table, tables_in
+from byline.text.tables.notation import unit_in
+from byline.text.units import MONEY, PREFIXES, SUFFIXES
+
+_TERMS = [*en.GLOSSARY, *ja.GLOSSARY]
+_GLOSSARY = re.compile(
+    "|".join(
+        [*(rf"\b({each})\b" for each in en.GLOSSARY.values()), *map("({})".format, ja.GLOSSARY.values())]
+    )
+)
+# Brackets, footnote marks, and what only says how it was counted.
+_ASIDE = re.compile(
+    r"\([^()]*\)|※[0-9]*|(?<=[a-z]{3})[0-9]\b|(?i:,? (?:net of|including|excluding) .*|, net$)"
+)
+_JAPANESE_FILLERS = re.compile(ja.FILLERS)
+_FILLERS = stems(en.FILLERS)
+_PER_UNIT = either(en.PER_UNIT, ja.PER_UNIT)
+_CURRENCIES = {
+    **{name: units[0].kind for name, units in SUFFIXES.items() if units[0].kind in MONEY and len(name) > 1},
+    **{sign: unit.kind for sign, unit in PREFIXES.items()},
+    "円": "yen",
+}
+_CURRENCY = re.compile(
+    "|".join(
+        rf"\b{name}(?=s?\b)" if name.isascii() and name.isalpha() else re.escape(name) for name in _CURRENCIES
+    )
+)
+_MAY_STATE_A_SCALE = re.compile(r"(?i)thousand|illion|['’$£€]000|[千万億][円人台ド株)）]")
+_NEIGHBOURS, _MOST_NAMED = 12, 400
+
+GENERAL = frozenset(stems(f"{en.GENERAL} {ja.GENERAL}"))
+
+
+def label_words(text: str) -> set[str]:
+    """Its stems, with one word for all the names of a thing."""
+    return stems(_GLOSSARY.sub(lambda term: f" {_TERMS[(term.lastindex or 1) - 1]} ", fold(text).lower()))
+
+
+class Label(NamedTuple):
+    """A row's label, or a heading. A sentence names it by having all of its `required` words."""
+
+    words: frozenset[str]
+    required: frozenset[str]
+    periods: tuple[Period, ...]
+
+    def is_named(self, words: Set[str]) -> bool:
+        return bool(self.required) and self.required <= words
+
+
+@lru_cache(maxsize=4096)
+def label_of(text: str) -> Label:
+    text = fold(text)
+    dates = list(dates_in(text))
+    periods = [period for mention in dates if (period := period_of(text, mention))]
+    if "至" in text:  # From one day to another: the period is named for its end.
+        periods = periods[-1:]
+    for mention in reversed(dates):
+        text = f"{text[: mention.start]} {text[mention.end :].removeprefix('期')}"
+    core = _ASIDE.sub(" ", text)
+    if unit := unit_in(core):
+        core = core.replace(unit.text, " ")
+    words = label_words(core)
+    required = label_words(_JAPANESE_FILLERS.sub(" ", core)) - _FILLERS or words & GENERAL
+    if required == {"net", "revenu"}:  # Nobody means another line by "sales".
+        required = {"revenu"}
+    return Label(frozenset(words | required | label_words(text)), frozenset(required), tuple(periods))
+
+
+@dataclass(eq=False)
+class Entry:
+    """A cell that holds a figure."""
+
+    cell: Cell
+    value: Decimal
+    table: "TableIndex"
+
+    @property
+    def label(self) -> Label:
+        return label_of(self.cell.label)
+
+    @cached_property
+    def headings(self) -> list[Label]:
+        return [*map(label_of, self.cell.headings)]
+
+    @cached_property
+    def column_periods(self) -> tuple[Period, ...]:
+        return label_of(" ".join(self.cell.headings)).periods
+
+    @cached_property
+    def periods(self) -> tuple[Period, ...]:
+        return self.column_periods or self.label.periods or label_of(self.cell.group).periods
+
+    @cached_property
+    def name(self) -> Label:
+        """What it is a figure of: its row, unless the rows are periods."""
+        if self.label.periods and not self.column_periods:
+            named = (heading for heading in self.headings if heading.required)
+            return next(named, self.label)
+        return self.label
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return self.label.words.union(
+            label_of(self.cell.group).words, *(each.words for each in self.headings)
+        )
+
+    @cached_property
+    def description(self) -> str:
+        return fold(" ".join((self.cell.group, self.cell.label, *self.cell.headings))).lower()
+
+    @property
+    def is_percent(self) -> bool:
+        return self.cell.unit.lower().startswith(("%", "per"))
+
+    @cached_property
+    def currency(self) -> str:
+        found = (_CURRENCY.search(fold(text).lower()) for text in (self.cell.text, self.cell.unit))
+        return next(
+            (_CURRENCIES[each[0]] for each in found if each), "" if self.is_percent else self.table.currency
+        )
+
+    @cached_property
+    def scales(self) -> Sequence[int]:
+        """What it may have to be multiplied by, the likeliest first."""
+        cell = self.cell
+        if cell.scale_is_certain or self.is_percent:
+            return [cell.scale]
+        if cell.scale > 1:
+            return [cell.scale, 1]
+        return [1] if _PER_UNIT.search(self.description) and cell.unit else self.table.unstated_scales(self)
+
+    @property
+    def row(self) -> list["Entry"]:
+        return self.table.rows[self.cell.line]
+
+    @property
+    def column(self) -> list["Entry"]:
+        return self.table.columns[self.cell.column]
+
+    def other_periods(self) -> list["Entry"]:
+        """The same thing at other times, the earliest first."""
+        along = self.row if self.column_periods else self.column[:_MOST_NAMED]
+        alike = (
+            [
+                each
+                for each in along
+                if each.periods
+                and each.periods[-1][:3] != self.periods[-1][:3]
+                and each.is_percent == self.is_percent
+            ]
+            if self.periods
+            else []
+        )
+        least = min((len(each.words ^ self.words) for each in alike), default=0)
+        return sorted(
+            (each for each in alike if len(each.words ^ self.words) == least),
+            key=lambda each: each.periods[-1],
+        )
+
+
+class TableIndex:
+    def __init__(self, table: Table, owner: "CellIndex") -> None:
+        self.caption, self._table, self._owner = table.caption, table, owner
+        self.rows: dict[int, list[Entry]] = defaultdict(list)
+        self.columns: dict[int, list[Entry]] = defaultdict(list)
+        for cell in table.cells:
+            if cell.value is not None:
+                self.rows[cell.line].append(entry := Entry(cell, cell.value, self))
+                self.columns[cell.column].append(entry)
+
+    @cached_property
+    def currency(self) -> str:
+        """Often only the first row has the sign. Empty where there is none, or more than one."""
+        texts = [self._table.unit, *(cell.text for cell in self._table.cells[:_MOST_NAMED])]
+        found = {_CURRENCIES[name] for name in _CURRENCY.findall(fold(" ".join(texts)).lower())}
+        return found.pop() if len(found) == 1 else ""
+
+    def unstated_scales(self, entry: Entry) -> Sequence[int]:
+        """A text may give the scale far above its table, or only speak in millions."""
+        stated, is_only_table = self._owner.stated_scales, len(self._owner.tables) == 1
+        if len(stated) == 1 and is_only_table and entry.currency and not _PER_UNIT.search(entry.description):
+            return stated
+        return [1, *(stated or self._owner.implied_scales)]
+
+
+class CellIndex:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self.tables = [TableIndex(table, self) for table in tables_in(text)]
+        self.rows = {line: row for table in self.tables for line, row in table.rows.items()}
+
+    @cached_property
+    def stated_scales(self) -> list[int]:
+        lines = (line for line in self._text.splitlines() if _MAY_STATE_A_SCALE.search(line))
+        return sorted({unit.scale for line in lines if (unit := unit_in(line)) and unit.scale > 1})
+
+    @cached_property
+    def implied_scales(self) -> list[int]:
+        return [10**3, 10**6, 10**9] if re.search(r"[0-9] ?[mb]illion", self._text) else []
+
+    @cached_property
+    def _by_value(self) -> tuple[list[float], list[Entry], set[int]]:
+        entries = sorted(
+            (each for row in self.rows.values() for each in row), key=lambda each: abs(each.value)
+        )
+        scales = {1, *(each.cell.scale for each in entries), *self.stated_scales, *self.implied_scales}
+        return [float(abs(each.value)) for each in entries], entries, scales
+
+    def near(self, value: Decimal) -> Iterator[Entry]:
+        """Those from which `value` may have been rounded, at some scale."""
+        values, entries, scales = self._by_value
+        for scale in scales:
+            printed = float(value / scale)
+            middle = bisect_left(values, printed)
+            for at in range(max(middle - _NEIGHBOURS, 0), min(middle + _NEIGHBOURS, len(values))):
+                if abs(values[at] - printed) <= printed / 2:
+                    yield entries[at]
+
+    @cached_property
+    def _by_name(self) -> dict[str, dict[Label, list[Entry]]]:
+        found: dict[str, dict[Label, list[Entry]]] = defaultdict(lambda: defaultdict(list))
+        for row in self.rows.values():
+            for entry in row:
+                if entry.name.required:
+                    found[max(entry.name.required)][entry.name].append(entry)
+        return found
+
+    def named(self, words: Set[str]) -> list[Entry]:
+        """Those whose name is among `words`."""
+        names = (item for word in sorted(words) for item in self._by_name.get(word, {}).items())
+        return [entry for name, entries in names if name.is_named(words) for entry in entries[:_MOST_NAMED]]

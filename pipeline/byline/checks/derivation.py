@@ -1,0 +1,249 @@
+"""One step of arithmetic, which sources a figure or shows it to be wrong.
+
+A chance match is no proof. So the inputs have to stand together, in the sentence, in a sentence of its source
+or in the rows that it names, and the sentence has to name the operation.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import combinations, pairwise, permutations
+from typing import NamedTuple
+
+from byline.checks.agreement import rounds_to
+from byline.checks.amounts import Amount
+from byline.checks.cell_index import GENERAL, Entry, label_words
+from byline.checks.cell_match import CellMatch
+from byline.checks.periods import agreement
+from byline.checks.source_index import SourceSentence
+from byline.checks.words import either, en, ja
+from byline.text.units import BARE, OPTIONAL, PERCENT, Unit
+
+_GAP = either(f"{en.GAP}|{en.UP}|{en.DOWN}", f"{ja.GAP}|{ja.UP}|{ja.DOWN}|増減")
+_SHARE, _MARGIN = either(en.SHARE, ja.SHARE), either(en.MARGIN, ja.MARGIN)
+_TOTAL, _MEAN = either(en.TOTAL, ja.TOTAL), either(en.MEAN, ja.MEAN)
+_TOTAL_WORDS = label_words("total 合計")
+_MOST_INPUTS = 12
+_COMPARABLE = 1000  # Times apart. Earnings a share are not the baseline of earnings.
+
+
+class Input(NamedTuple):
+    """`value` is in the base unit of its `kind`, where a cell's kind may be unknown. `line` holds it."""
+
+    value: Decimal
+    kind: str | None
+    line: SourceSentence | None = None
+
+
+@dataclass(frozen=True)
+class Step:
+    """`result` is in the unit of the figure that it is for. `rises` is None where no order is known."""
+
+    working: str
+    result: Decimal
+    inputs: Sequence[Input]
+    rises: bool | None = None
+
+    @property
+    def lines(self) -> list[SourceSentence]:
+        return list(dict.fromkeys(each.line for each in self.inputs if each.line))
+
+
+class Derivation:
+    """`sourced` are the sentence's other amounts, as far as the sources hold them."""
+
+    def __init__(self, match: CellMatch, sourced: Sequence[Amount]) -> None:
+        self._match, self._amount, self._sourced = match, match.amount, sourced
+        self._unit = match.amount.figure.unit
+
+    def proof(self) -> Step | None:
+        """The step that gives the figure. One that goes the way that the sentence says comes first."""
+        figure = self._amount.figure
+        steps = [step for step in self._steps() if rounds_to(step.result, figure)]
+        return min(steps, key=self.is_reversed, default=None)
+
+    def is_reversed(self, step: Step) -> bool:
+        return bool(self._amount.direction) and step.rises not in (None, self._amount.rises)
+
+    def right_change(self) -> Step | None:
+        """What the figure should be, where the sentence or its table leaves no doubt of the inputs."""
+        if not self._amount.is_change:
+            return None
+        pairs = (*self._stated_pairs(), *self._table_pairs())
+        return next((step for pair in pairs for step in self._changes(*pair, is_ordered=True)), None)
+
+    def _steps(self) -> Iterator[Step]:
+        amount = self._amount
+        own, so_far = amount.lead + amount.tail, amount.scopes[-1]
+        if amount.is_baseline:
+            yield from self._baselines()
+            return
+        if amount.is_change or (_GAP.search(own) and not amount.is_reached) or self._unit.kind == "times":
+            for pair in (*self._stated_pairs(), *self._table_pairs()):
+                yield from self._changes(*pair, is_ordered=True)
+            for group in self._groups():
+                for pair in pairwise(group):
+                    yield from self._changes(*pair, is_ordered=False)
+        if amount.is_change:
+            return
+        if self._unit == PERCENT and _SHARE.search(so_far):
+            yield from self._shares()
+        if (is_mean := bool(_MEAN.search(so_far))) or _TOTAL.search(so_far):
+            for group in (*self._groups(), *self._series()):
+                yield from self._totals(group, is_mean)
+
+    def _changes(self, before: Input, after: Input, is_ordered: bool) -> Iterator[Step]:
+        if not _is_comparable(before, after):
+            return
+        gap, old, new = after.value - before.value, _plain(before.value), _plain(after.value)
+        rises = gap > 0 if is_ordered and min(before.value, after.value) >= 0 else None
+        if self._unit == PERCENT and before.value and before.kind != "percent":
+            yield Step(f"({new} - {old}) / {old} * 100", gap / before.value * 100, (before, after), rises)
+        elif self._unit.kind == "times" and before.value:
+            yield Step(f"{new} / {old}", after.value / before.value, (before, after))
+        elif self._unit != PERCENT and _fits(
+            self._unit, "points" if before.kind == "percent" else before.kind
+        ):
+            yield Step(f"{new} - {old}", gap / self._unit.size, (before, after), rises)
+        if not is_ordered and self._unit.kind in ("percent", "times") and _is_comparable(after, before):
+            yield from (
+                Step(each.working, each.result, each.inputs) for each in self._changes(after, before, True)
+            )
+
+    def _baselines(self) -> Iterator[Step]:
+        """The $61 of "rose $3 to $64 from $61"."""
+        alike = [each for each in self._sourced if each.figure.unit.kind == self._unit.kind]
+        for change, level in permutations(alike[:_MOST_INPUTS], 2):
+            if change.is_change and change.direction and not level.is_change:
+                new, gap, sign = _input(level), _input(change), -1 if change.rises else 1
+                working = f"{_plain(new.value)} {'-' if change.rises else '+'} {_plain(gap.value)}"
+                yield Step(working, (new.value + sign * gap.value) / self._unit.size, (new, gap))
+
+    def _shares(self) -> Iterator[Step]:
+        pairs = [pair for group in self._groups() for pair in permutations(group, 2)]
+        stated, sentence = [*map(_input, self._sourced)], self._match.sentence.folded
+        words = label_words(
+            f"{sentence} profit revenue total" if _MARGIN.search(sentence) else f"{sentence} total"
+        )
+        wholes = self._in_period(self._match.named_by(words))
+        for row in wholes:
+            totals = [each for each in row.column if _is_total(each) and each.cell.line > row.cell.line][:2]
+            alike = [
+                each for each in wholes if each.table is row.table and each.cell.column == row.cell.column
+            ]
+            if row.name.words & self._match.words or _MARGIN.search(sentence):
+                pairs += [(self._cell(row), self._cell(each)) for each in (*alike, *totals)]
+        named = self._in_period(self._match.named)
+        pairs += [(part, self._cell(each)) for part in stated for each in named]
+        for part, whole in pairs:
+            if _is_comparable(part, whole) and 0 < part.value < whole.value and part.kind != "percent":
+                working = f"{_plain(part.value)} / {_plain(whole.value)} * 100"
+                yield Step(working, part.value / whole.value * 100, (part, whole))
+
+    def _totals(self, group: Sequence[Input], is_mean: bool) -> Iterator[Step]:
+        alike = [each for each in group if _fits(self._unit, each.kind)]
+        for parts in (*combinations(alike, 2), *([alike] if len(alike) > 2 else [])):
+            working = " + ".join(_plain(each.value) for each in parts)
+            total = sum((each.value for each in parts), Decimal(0)) / self._unit.size
+            yield (
+                Step(f"({working}) / {len(parts)}", total / len(parts), parts)
+                if is_mean
+                else Step(working, total, parts)
+            )
+
+    def _stated_pairs(self) -> Iterator[tuple[Input, Input]]:
+        """Before and after, in the sentence itself."""
+        levels = [each for each in self._sourced if not each.is_change]
+        start = self._amount.mention.start
+        pairs = [
+            (old, new)
+            for old, new in permutations(levels[:_MOST_INPUTS], 2)
+            if old.is_baseline and not new.is_baseline and _is_comparable(_input(old), _input(new))
+        ]
+        pairs.sort(key=lambda pair: sum(abs(each.mention.start - start) for each in pair))
+        return ((_input(old), _input(new)) for old, new in pairs)
+
+    def _table_pairs(self) -> Iterator[tuple[Input, Input]]:
+        """Before and after, in the row that the sentence names. The latest come first."""
+        amount = self._amount
+        for new in sorted(self._in_period(self._match.named), key=lambda each: each.periods, reverse=True):
+            others = new.other_periods()
+            stated = [each for each in others if agreement(amount.against or amount.periods, each.periods)]
+            earlier = [each for each in others if each.periods[-1] < new.periods[-1]]
+            if not amount.against:
+                stated = [each for each in stated if each in earlier]
+            is_span_start = not (amount.against or stated) and any(
+                agreement(amount.periods, each.periods) >= agreement(amount.periods, new.periods) > 0
+                for each in others
+            )
+            for old in stated or ([] if is_span_start else earlier[-1:]):
+                for scale in new.scales:
+                    yield self._cell(old, scale), self._cell(new, scale)
+
+    def _groups(self) -> Iterator[list[Input]]:
+        """Figures that stand together: in the sentence, in the line most like it, or in the rows it names."""
+        yield from _by_kind([_input(each) for each in self._sourced if not each.is_change])
+        sentence = self._match.sentence
+        for line in sentence.near[:1]:
+            held = [each for each in line.amounts if not line.source.is_cell(line, each.mention)]
+            yield from _by_kind([_input(each, line) for each in held if not each.is_change])
+        named = self._in_period(self._match.named_by(label_words(sentence.folded)))
+        for table, column in dict.fromkeys((each.table, each.cell.column) for each in named):
+            yield [self._cell(each) for each in named if (each.table, each.cell.column) == (table, column)]
+
+    def _series(self) -> Iterator[list[Input]]:
+        """The named row, in each of the periods that the sentence gives."""
+        periods = [*self._amount.periods, *self._amount.against]
+        for entry in self._in_period(self._match.named)[:1]:
+            others = (
+                each for each in entry.other_periods() if not periods or agreement(periods, each.periods)
+            )
+            yield [self._cell(each) for each in (entry, *others)][:_MOST_INPUTS]
+
+    def _in_period(self, entries: Sequence[Entry]) -> list[Entry]:
+        periods = self._amount.periods
+        most = max((agreement(periods, each.periods) for each in entries), default=0)
+        fitting = [each for each in entries if agreement(periods, each.periods) == most]
+        return [each for each in fitting if most or not (periods and each.periods)][: 2 * _MOST_INPUTS]
+
+    def _cell(self, entry: Entry, scale: int | None = None) -> Input:
+        kind = "percent" if entry.is_percent else entry.currency or None
+        return Input(entry.value * (scale or entry.scales[0]), kind, self._match.line_of(entry))
+
+
+def _input(amount: Amount, line: SourceSentence | None = None) -> Input:
+    figure, sign = amount.figure, -1 if amount.mention.is_negative else 1
+    return Input(sign * figure.value * figure.unit.size, figure.unit.kind, line)
+
+
+def _by_kind(inputs: Sequence[Input]) -> Iterator[list[Input]]:
+    for kind in dict.fromkeys(_family(each.kind) for each in inputs):
+        yield [each for each in inputs if _family(each.kind) == kind][:_MOST_INPUTS]
+
+
+def _family(kind: str | None) -> str | None:
+    """Writers drop a counter freely: "8,000 people, 4,000 of them children"."""
+    return "" if kind in OPTIONAL else kind
+
+
+def _fits(unit: Unit, kind: str | None) -> bool:
+    if kind is None:  # A cell of no stated unit.
+        return unit != PERCENT
+    return _family(unit.kind) == _family(kind) or (unit == BARE and kind != "percent")
+
+
+def _is_comparable(one: Input, other: Input) -> bool:
+    kinds = {_family(one.kind), _family(other.kind)}
+    if len(kinds - {None}) > 1 or kinds == {None, "percent"}:
+        return False
+    small, large = sorted((abs(one.value), abs(other.value)))
+    return bool(one.line and other.line) or large <= small * _COMPARABLE or not small
+
+
+def _is_total(entry: Entry) -> bool:
+    return not entry.name.required - GENERAL or bool(entry.name.words & _TOTAL_WORDS)
+
+
+def _plain(value: Decimal) -> str:
+    text = f"{value.normalize():f}"
+    return f"({text})" if value < 0 else text

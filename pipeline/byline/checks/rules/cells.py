@@ -1,0 +1,137 @@
+"""A figure from a table belongs to its row and its column, and has the table's sign, scale and currency."""
+
+import re
+from collections.abc import Sequence
+
+from byline.checks.cell_index import Entry
+from byline.checks.cell_match import CellMatch
+from byline.checks.findings import Appeal, Finding
+from byline.checks.periods import agreement
+from byline.checks.senses import FAMILY_OF, is_told_as_result, qualifiers_in, says_forecast, sign_words
+from byline.checks.words import either, en, ja
+from byline.text.mentions import Figure
+
+_CHANGE_HEADING = either(en.CHANGE_HEADING, ja.CHANGE_HEADING)
+_PARENT_HEADING = re.compile(ja.PARENT_HEADING)
+
+
+def likeliest_cell(match: CellMatch, others: Sequence[CellMatch]) -> tuple[Entry, Finding | None] | None:
+    """The cell that an amount came from, and what is wrong with it. `others` are of the same sentence."""
+    holders = match.holders
+    best = [entry for entry in holders if match.overlap(entry) == match.overlap(holders[0])]
+    doubts = {entry: _doubt(match, entry, others) for entry in holders}
+    for entry, doubt in doubts.items():
+        if not doubt and match.overlap(entry) and (entry in best or entry.name.is_named(match.words)):
+            return entry, None
+    if entry_at_other_scale := match.rescaled:
+        return entry_at_other_scale, cell_finding("scale", match, entry_at_other_scale, "dispute")
+    # In a long filing, some cell that has nothing to do with the sentence always has the digits.
+    return max(((entry, doubts[entry]) for entry in best), key=lambda each: bool(each[1]), default=None)
+
+
+def cell_finding(
+    rule: str, match: CellMatch, entry: Entry, appeal: Appeal = "quote", **words: str
+) -> Finding:
+    mention, line = match.amount.mention, match.line_of(entry)
+    values = {"said": match.sentence.shown(mention), "theirs": shown(entry), "cell": _title(entry), **words}
+    return Finding(rule, {**values, "source": line.source.number}, appeal, mention, line)
+
+
+def shown(entry: Entry) -> str:
+    cell = entry.cell
+    return (
+        cell.text if cell.unit.lower() in cell.text.lower() or not cell.unit else f"{cell.text} ({cell.unit})"
+    )
+
+
+def _title(entry: Entry) -> str:
+    cell = entry.cell
+    headings = (heading for heading in cell.headings if heading.strip("()（）") != cell.unit)
+    return " / ".join(filter(None, (cell.label or cell.group, " ".join(headings))))
+
+
+def _doubt(match: CellMatch, entry: Entry, others: Sequence[CellMatch]) -> Finding | None:
+    rivals = {
+        "table_row": match.better_row,
+        "table_period": match.better_period,
+        "table_column": match.better_column,
+    }
+    for rule, better in rivals.items():
+        if other := better(entry):
+            return cell_finding(rule, match, other, own=_title(entry))
+    if not match.overlap(entry):
+        return None
+    if _has_other_sign(match, entry):
+        return cell_finding("sign", match, entry, "dispute")
+    if match.amount.is_money and entry.currency not in ("", *_currencies(match)):
+        return cell_finding("currency", match, entry, "dispute")
+    return _other_basis(match, entry) or _other_direction(match, entry, others)
+
+
+def _currencies(match: CellMatch) -> list[str]:
+    return [each.unit.kind for each in match.amount.mention.readings if isinstance(each, Figure)]
+
+
+def _has_other_sign(match: CellMatch, entry: Entry) -> bool:
+    """Tables put costs and payments in brackets too, so a minus counts where the sentence speaks of a gain."""
+    amount = match.amount
+    if amount.mention.is_negative:
+        return entry.value > 0 and not sign_words(entry.description).outgoing
+    is_change = entry.is_percent or _CHANGE_HEADING.search(entry.description)
+    if amount.is_change and amount.direction and (is_change or entry.value < 0):
+        only_falls = _CHANGE_HEADING.findall(entry.description) == ["decrease"]
+        repeats_label = amount.direction[0] in entry.cell.label.lower()
+        return (entry.value < 0) == amount.rises and not only_falls and not repeats_label
+    said, held = sign_words(amount.lead + amount.tail), sign_words(entry.description)
+    if not (said.gain or said.outgoing or amount.is_baseline):
+        said = sign_words(amount.scopes[-2])
+    if entry.value > 0:
+        return said.loss and not said.gain and held.gain and not held.loss
+    is_mixed = any(each.value > 0 for each in entry.other_periods())
+    return not said.outgoing and (said.gain or (is_mixed and held.gain and not amount.is_baseline))
+
+
+def _other_basis(match: CellMatch, entry: Entry) -> Finding | None:
+    """The parent's accounts for the group's, or a forecast for a result."""
+    text = f"{entry.table.caption} {entry.description}"
+    if says_forecast(entry.description) and is_told_as_result(match.sentence.folded):
+        return cell_finding("forecast", match, entry)
+    said, held = (
+        {word.lastgroup: word[0] for word in qualifiers_in(each) if FAMILY_OF[str(word.lastgroup)] == "basis"}
+        for each in (match.amount.scopes[-2], text)
+    )
+    if not held and (heading := _PARENT_HEADING.search(entry.description)):
+        held = {"parent": heading[0]}
+    if len(said) == len(held) == 1 and said.keys() != held.keys():
+        figure = match.sentence.shown(match.amount.mention)
+        words = {"figure": figure, "said": next(iter(said.values())), "theirs": next(iter(held.values()))}
+        return cell_finding("figure_label", match, entry, "quote", **words)
+    return None
+
+
+def _other_direction(match: CellMatch, entry: Entry, others: Sequence[CellMatch]) -> Finding | None:
+    """Whether the row moved the other way: from the sentence's baseline, or else from the period before."""
+    amount, series = match.amount, entry.other_periods()
+    if amount.is_baseline or amount.is_change or not series:
+        return None
+    at = others.index(match)
+    beside = [each for each in others[max(at - 1, 0) : at + 3] if each.amount.is_baseline]
+    pairs = ((each.amount, held) for each in beside for held in each.holders if held in series)
+    baseline, before = next(pairs, (None, None))
+    moved = amount if amount.direction or not baseline else baseline
+    if not moved.direction:
+        return None
+    if not before:
+        earlier = [each for each in series if each.periods[-1] < entry.periods[-1]]
+        before = max(
+            reversed(earlier), key=lambda each: agreement(amount.against, each.periods), default=None
+        )
+    elif baseline and not baseline.periods and before.periods[-1] > entry.periods[-1]:
+        return cell_finding("table_period", match, before, own=_title(entry))
+    if not before or min(before.value, entry.value) <= 0 or before.value == entry.value:
+        return None
+    if (entry.value > before.value) == moved.rises:
+        return None
+    return cell_finding(
+        "direction", match, entry, said=moved.direction[0], first=before.cell.text, second=entry.cell.text
+    )
