@@ -51,7 +51,7 @@ FILINGS = {"0d89d8d6": "buckle-8k-2024.html.gz", "1a7d635d": "tis-2017.pdf"}
 
 
 class Run:
-    """What the parts share: which half of the data they get, and each rule's count of hits and false alarms."""
+    """What the parts share: which half of the data they get, and each rule's hits and false alarms."""
 
     def __init__(self, data, held_out, show):
         self.data, self.held_out, self.show = data, held_out, show

@@ -203,7 +203,8 @@ def spelled(amount, sign, style):
         if amount >= size and not (style < 0.3 and size == 10**9):
             value = amount / size
             places = Decimal("0.01" if size == 10**9 else "0.1")
-            return f"{sign}{value.normalize() if style < 0.3 else value.quantize(places, ROUND_HALF_UP):,f}{name}"
+            value = value.normalize() if style < 0.3 else value.quantize(places, ROUND_HALF_UP)
+            return f"{sign}{value:,f}{name}"
     return f"{sign}{amount.normalize():,f}"
 
 

@@ -37,7 +37,7 @@ _LARGEST_COUNT = 12  # A bare number up to this is mostly part of a name, as in 
 
 @dataclass(eq=False)
 class Amount:
-    """`lead` and `tail` are its own words before and after it. `scopes` widen from them to the sentence's start.
+    """`lead` and `tail` are its own words before and after it. `scopes` widen from them to the sentence.
 
     A change is the 5% of "rose 5%", and a baseline the $4 of "from $4". `direction` is the word that says
     which way it moved. `periods` are those that it is of, and `against` those that it is compared with.

@@ -170,7 +170,7 @@ def best_named(entries: Iterable[Entry], words: Set[str]) -> list[Entry]:
 
 
 def _named_words(entry: Entry, words: Set[str], but_for: Entry | None = None) -> Set[str]:
-    """Those of its name, and of each group or heading that is named whole and that `but_for` does not share."""
+    """Those of its name, and of each group or heading that is named whole and that `but_for` lacks."""
     shared = [label_of(but_for.cell.group), *but_for.headings] if but_for else []
     others = [each for each in (label_of(entry.cell.group), *entry.headings) if each not in shared]
     return words & entry.name.words.union(*(each.required for each in others if each.is_named(words)))

@@ -73,7 +73,7 @@ def _currencies(match: CellMatch) -> list[str]:
 
 
 def _has_other_sign(match: CellMatch, entry: Entry) -> bool:
-    """Tables put costs and payments in brackets too, so a minus counts where the sentence speaks of a gain."""
+    """Tables put costs and payments in brackets too, so a minus counts where a gain is spoken of."""
     amount = match.amount
     if amount.mention.is_negative:
         return entry.value > 0 and not sign_words(entry.description).outgoing

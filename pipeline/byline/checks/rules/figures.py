@@ -101,11 +101,9 @@ class _Figures:
         if is_calculated(match.mention, self._sentence):
             return Origin()
         is_in_prose = any(spot.fit >= Fit.ROUNDED for spot in match.occurrences)
-        if match.best < LIKELY and not (doubt and doubt.hard) and (right := derivation.right_change()):
-            if not is_in_prose or prose.finding or match.best < LEAD:
-                return Origin(
-                    right.lines, finding=self._miscalculated(match, right, is_in_prose or bool(entry))
-                )
+        is_weak = match.best < (LIKELY if prose.finding else LEAD) and not (doubt and doubt.hard)
+        if is_weak and (right := derivation.right_change()):
+            return Origin(right.lines, finding=self._miscalculated(match, right, is_in_prose or bool(entry)))
         if doubt and not (prose.finding and match.best >= LIKELY):
             return Origin(finding=doubt)
         if is_in_prose:
@@ -130,7 +128,7 @@ class _Figures:
 
     @staticmethod
     def _is_prose_enough(match: FigureMatch, cells: CellMatch, doubt: Finding | None) -> bool:
-        """A table that disagrees gives way to prose that has the figure of the same thing, and the same time."""
+        """A table that disagrees gives way to prose that has the figure of the same thing and time."""
         if not (doubt or cells.named):
             return match.best >= LIKELY
         names = {entry.name.required for entry in cells.named}

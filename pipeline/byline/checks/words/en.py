@@ -6,9 +6,11 @@ UP = (
     r"|(?:went|edged|ticked|inched|moved) up"
 )
 DOWN = (
-    r"fell|fall(?:s|en|ing)?|decreas\w+|declin\w+(?! to [a-z])|drop(?:s|ped|ping)?|shr[aiu]nk\w*|slid|slump\w*"
+    r"fell|fall(?:s|en|ing)?|decreas\w+|declin\w+(?! to [a-z])|drop(?:s|ped|ping)?|shr[aiu]nk\w*"
+    r"|slid|slump\w*"
     r"|plung\w+|lower(?:ed)?|reduc\w+|down(?= by| from| about| nearly| roughly| ?\W?[0-9])"
-    r"|[ds]l?ipp(?:ed|ing)|eased|sank|tumbled|contracted(?= by| from| to| ?\W?[0-9])|(?:went|edged|moved) down"
+    r"|[ds]l?ipp(?:ed|ing)|eased|sank|tumbled|contracted(?= by| from| to| ?\W?[0-9])"
+    r"|(?:went|edged|moved) down"
 )
 # By family. The senses of one family exclude each other.
 SENSES = {
@@ -50,7 +52,8 @@ UNCERTAIN = r"would|could|may|might|should|estimat\w+|expect\w+|plan\w*|budget|g
 RESULT = "was|were|rose|fell|grew|reached|reported|posted|earned|recorded|came to|totall?ed|amounted"
 GAIN = "profits?|income(?! tax)|earnings|gains?|surplus|ebit|ebitda|provided|inflows?|generated"
 OUTGOING = (
-    r"loss|losses|lost|deficits?|negative|minus|outflows?|used|spent|paid|payments?|expenses?|costs?|tax|taxes"
+    r"loss|losses|lost|deficits?|negative|minus|outflows?|used|spent|paid|payments?|expenses?"
+    r"|costs?|tax|taxes"
     r"|charges?|less"
 )
 
@@ -66,7 +69,10 @@ HEDGES = "about|around|roughly|nearly|almost|some|just|only|over|more than|appro
 IN_ORDER = "respectively"
 
 # The operations of arithmetic.
-GAP = r"chang(?:e[ds]?)|differen(?:ce|t)|gap|more|less|fewer|above|below|exceed\w*|short of|mov(?:ed|ement)|swing"
+GAP = (
+    r"chang(?:e[ds]?)|differen(?:ce|t)|gap|more|less|fewer|above|below|exceed\w*|short of"
+    r"|mov(?:ed|ement)|swing"
+)
 SHARE = r"of|share|proportion|margin|ratio|rate|account\w* for|ma[dk]e up|represent\w*"
 TOTAL = r"total\w*|in all|combined|together|altogether|sum|between them"
 MEAN = r"averag\w+|mean"
