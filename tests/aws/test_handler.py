@@ -177,3 +177,9 @@ def test_an_event_may_set_the_sites_and_the_period(stack, bedrock, news):
         invoke(FERRY | {"only_site": ["127.0.0.1"], "until": "2026-10-01"})["title"] == "What the ferry costs"
     )
     assert "site:127.0.0.1" in news.searches[0] and "Petrel" not in bedrock.asked[1].message
+
+
+@pytest.mark.parametrize("option", ["outline", "house_style"])
+def test_an_event_can_name_no_file(stack, option):
+    with pytest.raises(UsageError, match="cannot set"):
+        invoke(FERRY | {option: "notes.md"})

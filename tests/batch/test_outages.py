@@ -91,3 +91,14 @@ def test_nor_does_a_request_that_the_model_rejects(batch, bedrock):
     bedrock.script(ASK, Refuse("ValidationException", "Malformed input request."))
     assert [batch("ferry")[0]["status"] for _ in range(2)] == ["failed", "ready"]
     assert [len(asked.turns) for asked in bedrock.asked] == [1, 3, 3]
+
+
+def test_a_row_that_an_editor_has_approved_is_left_alone(batch, bedrock, news, cli):
+    news.search_status = 403
+    bedrock.otherwise = lambda asked: (
+        ASK if len(asked.turns) == 1 else answer(TITLE, f"{SEATS} It has 97 cabins [1].")
+    )
+    (row,) = batch("ferry")
+    assert cli("accept", row["job"], 2).exit_code == 0
+    news.search_status, calls = 200, len(bedrock.asked)
+    assert (batch("ferry")[0]["status"], len(bedrock.asked)) == ("approved", calls)

@@ -2,6 +2,7 @@ import csv
 import json
 import os
 import re
+import shlex
 import threading
 from pathlib import Path
 
@@ -269,3 +270,13 @@ def test_of_two_runs_at_once_the_last_to_end_reports_every_row(batch, bedrock):
     has_ended.set()
     assert (runs[0].result(60), statuses(), len(bedrock.asked)) == (0, ["ready", "ready"], 4)
     assert not list(Path("out").glob("*.edited-*"))
+
+
+def test_an_approved_row_leaves_the_review_folder_and_exits_0(batch, bedrock, cli):
+    sheet = "id,topic\nboat,shaky ferry\n"
+    batch(sheet)
+    command = re.search("`byline (accept .*)`", cli("show", report()[0]["job"]).stderr)[1]
+    accepted, calls = cli(*shlex.split(command)), len(bedrock.asked)
+    assert accepted.exit_code == 0 and "unsupported (accepted): " in accepted.stderr
+    assert (batch(sheet).exit_code, statuses(), len(bedrock.asked)) == (0, ["approved"], calls)
+    assert Path("out/boat.md").exists() and not list(Path("out/review").iterdir()) and "Approved" in index()

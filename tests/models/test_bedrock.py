@@ -220,3 +220,14 @@ def test_a_profile_from_aws_login_needs_no_further_package(monkeypatch):
     with pytest.raises(byline.BylineError, match="aws login") as caught:
         write()
     assert caught.value.kind == "credentials" and "botocore[crt]" not in str(caught.value)
+
+
+@pytest.mark.parametrize("guardrail", ["", "abc123:2"])
+def test_what_conversations_share_is_read_from_the_cache(bedrock, guardrail):
+    bedrock.otherwise, shared = "Done.", f"<topic>{'ferry ' * 1000}</topic>"
+    endpoint = bedrock_endpoint(FALLBACK, "low", 5, (), guardrail)
+    first, second = ([Turn("user", shared + own * 100, len(shared))] for own in ("Costs. ", "Routes. "))
+    later = [*second, Turn("assistant", "Done."), Turn("user", "Go on.")]
+    usages = [endpoint.call(Request("Help.", turns, 100), print).usage for turns in (first, second, later)]
+    assert 0 == usages[0].cache_read_tokens < usages[1].cache_read_tokens < usages[2].cache_read_tokens
+    assert bedrock.asked[1].message == second[0].text

@@ -114,9 +114,16 @@ def _refuse_local_options(plan: Plan, settings: Settings, progress: BatchProgres
             "--docs are files on this machine, which the stack cannot read and byline does not upload. "
             "Run the batch here, without --stack, or give pages in a url column."
         )
+    given = {name for entry in plan.entries for name in entry.settings.given}
+    if files := sorted(
+        name for name in given if OPTIONS[name].group == "brief" and name not in BRIEF_OPTIONS
+    ):
+        raise UsageError(
+            f"{flag(files[0])} is a file on this machine, which the stack cannot read. "
+            "Leave it out, or run the batch here, without --stack."
+        )
     if settings.fresh:
         raise UsageError("A stack never writes a finished row again. In files of --fresh, give a new --name.")
-    given = {name for entry in plan.entries for name in entry.settings.given}
     local = sorted(name for name in given if OPTIONS[name].group not in ("brief", "delivery", "batch"))
     # What byline.toml or the environment sets was meant for local runs. A flag was meant for this one.
     configured = load_settings({"desk": settings.desk}).given

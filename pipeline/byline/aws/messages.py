@@ -19,7 +19,10 @@ from byline.store import Store
 from byline.store.records import decode
 from byline.writing.brief_parser import typed_text
 
-BRIEF_OPTIONS = tuple(name for name, option in OPTIONS.items() if option.group == "brief")
+# A message comes from another machine, so it may name no file.
+BRIEF_OPTIONS = tuple(
+    name for name, option in OPTIONS.items() if option.group == "brief" and option.kind != "path"
+)
 _LARGEST = 200_000  # Bytes. A state's input holds 256 KiB.
 T = TypeVar("T")
 

@@ -19,6 +19,13 @@ _LONGEST_TOPIC = 20_000
 
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|DIV/0!|(?:REF|VALUE|NUM|NULL|SPILL|CALC|ERROR)!)")
 _BLANKS = ("-", "–", "—", "―", "ー", "n/a", "なし", "指定なし")
+_FORMS = {
+    "ニュース": "news",
+    "解説": "explainer",
+    "決算": "earnings",
+    "ブリーフィング": "briefing",
+    "レポート": "report",
+}
 _THOUSANDS = re.compile(r"(?<=\d)[ .'’](?=\d{3}(?![\de]))")  # No length has a fraction.
 _NO_FRACTION = re.compile(r"(?<=\d)[.,]00?$")
 _RANGE = re.compile(r"\d\D{0,3}(?:[-–~〜]|to|から) ?\d")
@@ -42,6 +49,8 @@ def read_cell(field: str, text: str, language: str, today: date) -> Value:
             return ""
         case "length" | "words" | "characters":
             return _length(folded, language, "" if field == "length" else field[0])
+        case "form":
+            return _FORMS.get(folded.removesuffix("記事"), folded)
         case "language":
             return parse_language(text)
         case "since":

@@ -40,6 +40,7 @@ class PlannedRow:
             "topic": brief.topic,
             "language": brief.language,
             "length": {"target": brief.length.target, "unit": brief.length.unit},
+            "form": brief.form,
             "style": brief.style or None,
             "since": brief.since and brief.since.isoformat(),
             "until": brief.until and brief.until.isoformat(),

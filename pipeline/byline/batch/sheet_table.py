@@ -22,6 +22,7 @@ _SPELLINGS = {
     "length": "targetlength articlelength 文字数 字数 長さ 分量 目標文字数",
     "words": "wordcount 語数 単語数 ワード数",
     "characters": "chars charactercount",
+    "form": "articleform 記事形式 記事の形式 記事の型",
     "language": "lang 言語",
     "style": "tone 文体 スタイル トーン",
     "since": "期間 対象期間 以降 いつから",
@@ -34,7 +35,18 @@ _SPELLINGS = {
     "beat": "ビート 担当分野",
 }
 _ASIDE = re.compile(r"[(\[【]([^()\[\]【】]*)[)\]】]")
-_NOT_OF_A_BRIEF = ("model", "judge_model", "effort", "docs", "search", "check", "format", "max_cost")
+_NOT_OF_A_BRIEF = (
+    "model",
+    "judge_model",
+    "effort",
+    "docs",
+    "search",
+    "check",
+    "format",
+    "max_cost",
+    "outline",
+    "house_style",
+)
 
 
 @dataclass(frozen=True)

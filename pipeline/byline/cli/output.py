@@ -68,7 +68,7 @@ class Delivery:
         self._path = Path(settings.output) if settings.output and Path(settings.output).name != "-" else None
         self._is_folder = settings.output.endswith(("/", os.sep))
         self._format = format_for(None if self._is_folder else self._path, settings.format)
-        self._citations, self._store = settings.citations, settings.given.get("store")
+        self._citations, self._store = settings.citations, settings.store
         if self._path:
             refuse_unwritable(self._path, self._is_folder)
             return
@@ -82,7 +82,12 @@ class Delivery:
             self._send(article)
         for problem in article.problems:
             label = "Error" if article.status == "failed" and not problem.is_advisory else problem.kind
-            complain(f"{label}: {one_line(problem.message)}")
+            complain(f"{label}{' (accepted)' if problem.decision else ''}: {one_line(problem.message)}")
+        if article.status == "review":
+            from byline.writing.decisions import open_points
+
+            command = self._command("accept", article.id, *open_points(article))
+            complain(f"To accept these points as they stand: `{command}`")
         size = f"{article.length.actual:,} {article.length.unit}, " if article.body else ""
         time = "" if seconds is None else f", {seconds:.1f} s"
         complain(f"{article.status}: {article.id}, {size}{bill(article.usage)}{time}")
@@ -105,9 +110,7 @@ class Delivery:
 
     def _send(self, article: Article) -> None:
         data = to_bytes(article, self._format, self._citations)
-        command = shlex.join(
-            ["byline", "show", article.id, *(["--store", self._store] if self._store else [])]
-        )
+        command = self._command("show", article.id)
         stored = f"The article is stored, and `{command}` gives it again at no cost."
         try:
             self.put(data, f"{article.id}.{self._format}")
@@ -115,3 +118,6 @@ class Delivery:
             raise BylineError(f"Standard output was closed by the program that read it. {stored}") from error
         except BylineError as error:
             raise type(error)(f"{error} {stored}") from error
+
+    def _command(self, *words: str) -> str:
+        return shlex.join(["byline", *words, *(["--store", self._store] if self._store else [])])

@@ -4,6 +4,7 @@ import os
 import re
 import threading
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from botocore.config import Config
@@ -13,7 +14,6 @@ from langchain_core.messages import BaseMessage
 
 from byline.boto import new_session
 from byline.errors import JobError, UsageError
-from byline.job import Turn
 from byline.models.endpoint import Endpoint, Request, plain_messages
 from byline.models.errors import NO_CREDENTIALS
 from byline.models.prices import price_of
@@ -21,8 +21,10 @@ from byline.models.prices import price_of
 _CLAUDE = re.compile(r"claude-[a-z]+-(\d+)(?:-(\d)(?!\d))?")
 # Thinking is drawn from maxTokens. So is the account's quota, up front, so the most is not always asked.
 _THINKING = {"low": 2000, "medium": 6000, "high": 16_000, "xhigh": 32_000, "max": 48_000}
+_CACHE_POINT = {"cachePoint": {"type": "default"}}
 # Text from a page is escaped, so it can hold none of these tags.
-_USERS_WORDS = re.compile(r"(<(?:topic|style|editor)>.*?</(?:topic|style|editor)>)", re.DOTALL)
+_USERS_TAGS = "topic|style|editor|heading|covers"
+_USERS_WORDS = re.compile(rf"(<(?:{_USERS_TAGS})>.*?</(?:{_USERS_TAGS})>)", re.DOTALL)
 _OBSERVATION = re.compile(r"(<Observation\b.*?</Observation>)", re.DOTALL)
 _MAKING_A_CLIENT = threading.Lock()  # boto3 asks that one thread do it at a time.
 
@@ -67,26 +69,43 @@ def bedrock(
             chosen["cache_control"] = {"ttl": "5m"}
         return chosen
 
-    price = price_of(name, "aws", listed_as, prices)
-    return Endpoint(name, chat, price, options, _guarded_messages if guardrail else plain_messages)
+    def messages(request: Request) -> list[BaseMessage]:
+        has_tags = bool(_USERS_WORDS.search(request.turns[0].text))
+        blocks = partial(_guarded_blocks, has_tags=has_tags) if guardrail else _plain_blocks
+        shared = (
+            next((turn for turn in request.turns if turn.shared), None)
+            if is_claude and request.cache
+            else None
+        )
+        messages = plain_messages(request)
+        for turn, message in zip(request.turns, messages, strict=True):
+            if turn is shared:
+                message.content = [*blocks(turn.text[: turn.shared]), _CACHE_POINT]
+                rest = blocks(turn.text[turn.shared :])
+                # langchain-aws ends the last message with a cache point only if it has none yet.
+                message.content += [*rest, _CACHE_POINT] if rest and turn is request.turns[-1] else rest
+            elif guardrail and turn.role == "user":
+                message.content = blocks(turn.text)
+        return messages
+
+    return Endpoint(name, chat, price_of(name, "aws", listed_as, prices), options, messages)
 
 
-def _guarded_messages(turns: Sequence[Turn]) -> list[BaseMessage]:
+def _plain_blocks(text: str) -> list[Any]:
+    return [{"type": "text", "text": text}] if text.strip() else []
+
+
+def _guarded_blocks(text: str, has_tags: bool) -> list[Any]:
     """Marks the user's own words for the guardrail, which would otherwise judge every page on every turn.
 
     Where no tag shows them, as in an agent's task, everything but the tools' results is marked.
     """
-    has_tags = bool(_USERS_WORDS.search(turns[0].text))
-    messages = plain_messages(turns)
-    for turn, message in zip(turns, messages, strict=True):
-        if turn.role == "user":
-            parts = (_USERS_WORDS if has_tags else _OBSERVATION).split(turn.text)
-            message.content = [
-                {"type": "guard_content" if bool(at % 2) == has_tags else "text", "text": part}
-                for at, part in enumerate(parts)
-                if part.strip()
-            ]
-    return messages
+    parts = (_USERS_WORDS if has_tags else _OBSERVATION).split(text)
+    return [
+        {"type": "guard_content" if bool(at % 2) == has_tags else "text", "text": part}
+        for at, part in enumerate(parts)
+        if part.strip()
+    ]
 
 
 def _client(silence_timeout: float) -> Any:

@@ -30,8 +30,8 @@ class Request:
     cache: bool = True
 
 
-def plain_messages(turns: Sequence[Turn]) -> list[BaseMessage]:
-    return [(HumanMessage if turn.role == "user" else AIMessage)(turn.text) for turn in turns]
+def plain_messages(request: Request) -> list[BaseMessage]:
+    return [(HumanMessage if turn.role == "user" else AIMessage)(turn.text) for turn in request.turns]
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Endpoint:
     chat: BaseChatModel
     price: Price
     options: Callable[[Request], dict[str, Any]] = lambda request: {}
-    messages: Callable[[Sequence[Turn]], list[BaseMessage]] = plain_messages
+    messages: Callable[[Request], list[BaseMessage]] = plain_messages
     _rejects_stops: threading.Event = field(default_factory=threading.Event)
 
     def call(self, request: Request, on_text: Callable[[str], None]) -> Reply:
@@ -68,7 +68,7 @@ class Endpoint:
         return reply
 
     def _stream(self, request: Request, on_text: Callable[[str], None]) -> Reply:
-        messages = [SystemMessage(request.system), *self.messages(request.turns)]
+        messages = [SystemMessage(request.system), *self.messages(request)]
         started = time.monotonic()
         chunks = []
         stops = list(request.stops) or None

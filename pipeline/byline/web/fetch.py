@@ -34,6 +34,7 @@ MOST_REDIRECTS = 5
 _MOST_ROBOTS_BYTES = 500 * 1024  # RFC 9309 asks that this much be read.
 _LARGE_BYTES = 2 * 2**20
 _TRY_AGAIN_AFTER = 120  # Seconds.
+_HOSTS = HostLimiter(interval=0.25, at_once=6)  # One for the process, since a server makes many fetchers.
 # Types that only ask a browser to save the file. Its name or its first bytes then say what it is.
 _SAYS_NOTHING = re.compile(r"^$|octet.?stream|download|binary|unknown|save|acrobat|pdf")
 # Servers give these to files of several kinds.
@@ -67,7 +68,6 @@ class Fetcher:
         self._seconds = seconds
         self._visits: SingleFlightCache[Source | _Hop | PageError] = SingleFlightCache(_lifetime)
         self._robots: SingleFlightCache[str | PageError] = SingleFlightCache(_lifetime)
-        self._hosts = HostLimiter(interval=0.25, at_once=6)
         self._pace_allowed = pace_allowed
         self._one_large_page = threading.Lock()
 
@@ -153,7 +153,7 @@ class Fetcher:
 
     def _slot(self, url: str) -> AbstractContextManager[None]:
         is_own = self._client.is_allowed(url) and not self._pace_allowed
-        return nullcontext() if is_own else self._hosts.slot(site_of(url))
+        return nullcontext() if is_own else _HOSTS.slot(site_of(url))
 
 
 @lru_cache(maxsize=16)
