@@ -90,6 +90,16 @@ def test_reading_for_words_that_are_not_there_says_so():
     assert "Nothing in" not in observed("winds", source, ledger=ledger, must_match=True).text
 
 
+def test_a_gap_between_passages_is_marked():
+    [text] = shown("ferry", page([*WEATHER[:150], FERRY[0], *WEATHER[150:]]), budget=30)
+    assert text == f"{WEATHER[0]}\n…\n{FERRY[0]}"
+
+
+def test_one_row_among_very_many_is_found():
+    [text] = shown("P23456", page(port_table([f"P{number}" for number in range(30_000)])))
+    assert "| Port P23456 |" in text
+
+
 def test_passages_say_their_page():
     source = page(["Fares", *FERRY[:2]], locations=(Location(0, "page 1"), Location(1, "page 2")))
     assert shown("ferry", source) == [f"(page 1)\nFares\n(page 2)\n{FERRY[0]}\n{FERRY[1]}"]

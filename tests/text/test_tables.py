@@ -277,3 +277,12 @@ def test_figures_as_programs_export_them():
         ("North", 15300),
         ("South", -45),
     ]
+
+
+def test_under_headings_that_stand_one_a_line_the_rows_keep_their_scale_and_get_no_column():
+    headings = (
+        "前期\n(自 平成27年４月１日\n至 平成28年３月31日)\n当期\n(自 平成28年４月１日\n至 平成29年３月31日)"
+    )
+    text = f"【損益計算書】\n（単位：百万円）\n{headings}\n売上高 382 393\n売上原価 ※２,※７ 312 ※２,※７ 317"
+    assert (amount(text, "※２,※７ 317"), cell(text, "393").headings) == (317_000_000, ())
+    assert tables_in(text)[0].caption == f"【損益計算書】\n（単位：百万円）\n{headings}"

@@ -59,11 +59,16 @@ def unread_warnings(source: Source, language: str) -> list[str]:
 
 
 def _texts(source: Source, passages: Sequence[Passage]) -> Iterator[str]:
-    """A location is given where it changes, and a table's headings once for rows that stand together."""
-    location = heading = ""
+    """A location is given where it changes, and a table's headings once for rows that stand together.
+
+    A gap is marked, or a figure would seem to belong to whatever heading was shown before it.
+    """
+    location, last = "", None
     for passage in passages:
         here = source.location_at(passage.line).label
         if here and here != location:
             yield f"({here})"
-        yield passage.body if (here, passage.heading) == (location, heading) else passage.text
-        location, heading = here, passage.heading
+        elif last and passage.position > last.position + 1:
+            yield "…"
+        yield passage.body if last and (here, passage.heading) == (location, last.heading) else passage.text
+        location, last = here, passage

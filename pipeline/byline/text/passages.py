@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
 
 from byline.text.scripts import count_tokens
@@ -24,6 +24,7 @@ class Passage:
     body: str
     line: int
     heading: str = ""
+    position: int = 0  # Among the source's passages.
 
     @property
     def text(self) -> str:
@@ -59,7 +60,8 @@ def cut(text: str, breaks: Collection[int] = ()) -> list[Passage]:
         found += _prose(lines, range(start, end), breaks)
         found += _table(lines, table)
         start = table.lines.stop
-    return [*found, *_prose(lines, range(start, len(lines)), breaks)]
+    found += _prose(lines, range(start, len(lines)), breaks)
+    return [replace(passage, position=at) for at, passage in enumerate(found)]
 
 
 def _prose(lines: Sequence[str], span: range, breaks: Collection[int]) -> Iterator[Passage]:

@@ -89,7 +89,9 @@ def _shortlist(texts: dict[_Place, str], query: str) -> dict[_Place, str]:
         return texts
     plain = {place: unicodedata.normalize("NFKC", text).casefold() for place, text in texts.items()}
     weights: Counter[_Place] = Counter()
-    for stem in sorted({term[: max(4, len(term) - 3)] for term in key_terms(query)})[:_MOST_TERMS]:
+    for stem in sorted(
+        {term[: max(4, len(term) - 3)] if term.isalpha() else term for term in key_terms(query)}
+    )[:_MOST_TERMS]:
         found = [place for place, text in plain.items() if stem in text]
         weights.update(dict.fromkeys(found, len(texts) // (len(found) + 1)))
     near = {

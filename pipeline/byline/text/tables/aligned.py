@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from byline.text.scripts import count_tokens, count_wide, join
 from byline.text.tables.block import Block, fit_heading, is_rule, usual_width
@@ -15,8 +16,8 @@ _LAST_OF_FIGURE = frozenset("0123456789０１２３４５６７８９%％)）-�
 _GAP = re.compile(r"\S(?:\s{2,}|\u3000)\S")
 _PHRASE = re.compile(r"\S+(?: \S+)*")
 _JAPANESE_HEADING = re.compile(r"円\s+銭|\S+")
-# "$", △ and a closing bracket may stand off from their figure.
-_WORD = r"(?:\(?[$£€¥￥]\s*|[△▲(（] ?)?{}(?: ?[%％)）](?!\S))?"
+# A note's mark, "$", △ and a closing bracket may stand off from their figure.
+_WORD = r"(?:※\S+ )?(?:\(?[$£€¥￥]\s*|[△▲(（] ?)?{}(?: ?[%％)）](?!\S))?"
 _SPACED_WORD = re.compile(_WORD.format(r"\S+"))
 _ALIGNED_WORD = re.compile(_WORD.format(r"(?:-?\d{1,3}(?: \d{3})+(?!\S)|\S+)"))
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
@@ -78,14 +79,14 @@ def end_of_aligned(lines: Sequence[str], start: int) -> int | None:
             labels += 1
             if (
                 labels > 2
-                or not _may_be_label(lines[at])
+                or not may_be_label(lines[at])
                 or len(_headings(lines[at])) >= max(2, len(first) - 1)
             ):
                 break
     return end
 
 
-def _may_be_label(line: str) -> bool:
+def may_be_label(line: str) -> bool:
     line = line.strip()
     return count_tokens(line) <= _LONGEST_LABEL and "|" not in line and not line.endswith(("。", "."))
 
@@ -107,7 +108,8 @@ def aligned_block(lines: Sequence[str], span: range, free: int) -> Block | None:
     headings, labels = _headings_above(lines, above, width, columns)
     if headings:
         return Block(range(min(headings), span.stop), headings, labels | rows, width, labels_wrap=True)
-    has_scale = any((unit := unit_in(lines[at][-200:])) and unit.scale > 1 for at in above[-3:])
+    near = [*above[-1:], *takewhile(lambda at: may_be_label(lines[at]), reversed(above))]
+    has_scale = any((unit := unit_in(lines[at][-200:])) and unit.scale > 1 for at in near)
     return Block(span, {}, rows, width, labels_wrap=True) if has_scale and len(rows) > 1 else None
 
 
@@ -171,7 +173,7 @@ def _headings_above(
             lower = fitted if all(fitted[1:]) else lower
         elif (
             len(unfitted) < 2
-            and _may_be_label(lines[at])
+            and may_be_label(lines[at])
             and (not headings or _may_have_run_over(lines[at], headings))
         ):
             unfitted[at] = lines[at].strip()

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from byline.text.scripts import count_tokens
 from byline.text.sentences import sentences
-from byline.text.tables.aligned import aligned_block, end_of_aligned
+from byline.text.tables.aligned import aligned_block, end_of_aligned, may_be_label
 from byline.text.tables.block import Block
 from byline.text.tables.delimited import delimited_block, end_of_delimited
 from byline.text.tables.headings import (
@@ -33,7 +33,7 @@ def tables_in(text: str) -> list[Table]:
     of_document = Unit("", 1)
     for block in _blocks(lines):
         before = [line.strip() for line in lines[tables[-1].lines.stop if tables else 0 : block.lines.start]]
-        above = list(filter(None, before))[-_LINES_ABOVE:]
+        above = _lines_above(list(filter(None, before)))
         of_document = _unit_of_document(before) or of_document
         unit = (
             _unit(block, above) or _unit_below(lines[block.lines.stop : block.lines.stop + 1]) or of_document
@@ -56,6 +56,16 @@ def _blocks(lines: Sequence[str]) -> Iterator[Block]:
             yield block
             free = end
         at = end
+
+
+def _lines_above(before: Sequence[str]) -> Sequence[str]:
+    """More than the usual few where a PDF's text has a heading a line between the unit and the rows."""
+    for count, line in enumerate(reversed(before[-2 * MOST_LEVELS :]), 1):
+        if not may_be_label(line):
+            break
+        if _has_scale(line) and is_unit(line):
+            return before[-max(count + 1, _LINES_ABOVE) :]
+    return before[-_LINES_ABOVE:]
 
 
 def _caption(above: Sequence[str]) -> str:
@@ -126,7 +136,11 @@ def _rows(block: Block) -> Iterator[Row]:
                 "".join(group.values()),
                 (*levels, *group),
             )
-            is_total = row[0].lower().startswith("total") or row[0].endswith("合計")
+            is_total = (
+                (label_width == 1 and not row[0])
+                or row[0].lower().startswith("total")
+                or row[0].endswith("合計")
+            )
             if is_total or any(
                 block.labels_wrap and not text.endswith((":", "：")) for text in group.values()
             ):
