@@ -115,7 +115,10 @@ class Checker:
         whole = WholeDraft(
             draft.body, prose, sentences[1:], indexed, used, self._length, self._language, context
         )
-        overall = article_findings(whole)
+        # With a judge, it is of no interest that the rules could not compare two languages.
+        overall = [
+            each for each in article_findings(whole) if not (self._judge and each.rule == "other_language")
+        ]
         problems = []
         if title.verdict in DOUBTFUL:
             problems.append(

@@ -8,12 +8,13 @@ from itertools import chain, zip_longest
 from byline.checks.findings import Finding
 from byline.checks.judge import Defence, Doubt, Excerpt, Extent, JudgeBatch, JudgeInput
 from byline.checks.reasons import reason_for
-from byline.checks.rules.figures import figure_lines
+from byline.checks.rules.figures import figure_lines, workings
 from byline.checks.rules.quotations import quotation_lines
 from byline.checks.sentence import Sentence
 from byline.checks.source_index import IndexedSource, SourceSentence
-from byline.checks.sums import results_in
+from byline.checks.sums import is_calculated, results_in
 from byline.checks.words import stems
+from byline.text.arithmetic import calculate
 from byline.text.passages import passages
 from byline.text.scripts import count_tokens
 
@@ -39,25 +40,32 @@ class Case:
         return any(finding.appeal == "none" for finding in self.findings)
 
     @cached_property
+    def workings(self) -> list[str]:
+        """The arithmetic by which the rules, or the writer's `calculate`, sourced a figure."""
+        sentence = self.sentence
+        sums = sentence.context.sums
+        calculated = [each for each in sentence.mentions if sums and is_calculated(each, sentence)]
+        own = (each.expression for each in sums if any(results_in(mention, each) for mention in calculated))
+        return list(dict.fromkeys([*workings(sentence), *own])) if sentence.sources else []
+
+    @cached_property
     def right_lines(self) -> list[SourceSentence]:
         """Where the rules found what the source has instead."""
         return list(dict.fromkeys(finding.line for finding in self.findings if finding.line))
 
     @cached_property
-    def figure_lines(self) -> list[SourceSentence]:
-        return list(figure_lines(self.sentence))
-
-    @cached_property
     def lines(self) -> list[SourceSentence]:
         """The likeliest line, those with its figures and quotations, and any that add words to these."""
         sentence = self.sentence
-        lines = [*self.right_lines, *sentence.near[:1], *quotation_lines(sentence), *self.figure_lines]
+        lines = [*self.right_lines, *sentence.near[:1], *quotation_lines(sentence), *figure_lines(sentence)]
         lacking = sentence.stems.difference(*(line.stems for line in lines))
         for line in sentence.near[1:]:
             if len(lacking & line.stems) >= max(2, len(sentence.stems) // 8):
                 lines.append(line)
                 lacking -= line.stems
-        return list(dict.fromkeys(lines))[:_MOST_LINES]
+        # A row may stand twice, and is then kept as the one that knows its cell.
+        cells = {(line.source, line.at): line for line in reversed(lines) if line.column is not None}
+        return list(dict.fromkeys(cells.get((line.source, line.at), line) for line in lines))[:_MOST_LINES]
 
 
 class SourcePassages:
@@ -185,7 +193,7 @@ def _claim(case: Case, sources: Mapping[int, SourcePassages], language: str) -> 
     doubts = (
         Doubt(reason_for(each, language), each.hard, each.appeal == "working") for each in case.findings
     )
-    sums = (each for each in sentence.context.sums if any(results_in(m, each) for m in sentence.mentions))
+    sums = filter(None, map(calculate, case.workings))
     return JudgeInput(
         sentence.words,
         numbers,

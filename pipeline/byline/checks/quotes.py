@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from byline.article import Evidence
 from byline.checks.operands import Quote
 from byline.checks.source_index import IndexedSource, SourceSentence
 from byline.text.folding import squeeze
 from byline.text.scripts import count_tokens
-from byline.text.tables import Cell, Table, tables_in
+from byline.text.tables import Cell
 
 _GAP = re.compile(r"\.\.\.|…+|\n")
 _SHORTEST_QUOTE = 3  # Tokens. "the" is in every source.
@@ -34,7 +33,7 @@ class FoundQuote:
                 max(start - at, 0),
                 start + len(self.evidence.quote) - at,
                 (source.number, line.at),
-                cells_of(line),
+                _cells_of(line),
                 self.evidence.passage,
                 has_decimal_comma=source.language not in ("en", "ja"),
             )
@@ -86,17 +85,7 @@ def _row_with(quote: str, source: IndexedSource, likely: Sequence[SourceSentence
     return [row for row in rows if cells <= set(map(squeeze, row.text.split("|")))][:1]
 
 
-def cells_of(line: SourceSentence) -> list[Cell]:
-    """None, unless it is a row of a table."""
-    if line.at < 0 or not line.is_row:
-        return []
-    number = line.source.line_number(line)
-    tables = (table for table in _tables(line.source.original.text) if number in table.lines)
-    return [
-        cell for table in tables for row in table.rows if row.line == number for cell in table.cells_of(row)
-    ]
-
-
-@lru_cache(maxsize=4)
-def _tables(text: str) -> list[Table]:
-    return tables_in(text)
+def _cells_of(line: SourceSentence) -> list[Cell]:
+    """There are none, unless it is a row of a table."""
+    row = line.source.cells.rows.get(line.source.line_number(line), ()) if line.at >= 0 else ()
+    return [entry.cell for entry in row]

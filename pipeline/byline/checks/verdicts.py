@@ -10,6 +10,7 @@ from byline.checks.judgements import Judgement
 from byline.checks.quotes import FoundQuote, find_quote
 from byline.checks.reasons import reason_for
 from byline.checks.rules.citations import states_a_fact
+from byline.checks.rules.figures import figure_lines
 from byline.checks.rules.names import names_in
 from byline.checks.sentence import Sentence
 from byline.checks.wording import message
@@ -58,7 +59,7 @@ def claim_of(case: Case, judgement: Judgement | None, cites_all: bool, language:
         join(reasons),
         evidence,
         rules=tuple(dict.fromkeys(finding.rule for finding in appeal.standing)),
-        working="; ".join(appeal.proven),
+        working="; ".join(_distinct([*appeal.proven, *case.workings])),
         disputed=is_disputed,
     )
 
@@ -133,6 +134,11 @@ def _reasons(
     return reasons
 
 
+def _distinct(workings: Sequence[str]) -> list[str]:
+    """The judge and the rules often give the same one."""
+    return list({working.replace(" ", "").replace(",", ""): working for working in workings}.values())
+
+
 def _short(text: str) -> str:
     text = " ".join(text.split())
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
@@ -150,12 +156,16 @@ def _evidence(
         return tuple(dict.fromkeys(quoted))
     lines = case.lines
     if verdict in DOUBTFUL:
-        telling = {*case.right_lines, *case.figure_lines}
+        telling = {(line.source, line.at) for line in (*case.right_lines, *figure_lines(sentence))}
         shared = min(_SHARED_WORDS, len(sentence.stems))
-        lines = [line for line in lines if line in telling or len(line.stems & sentence.stems) >= shared]
+        lines = [
+            line
+            for line in lines
+            if (line.source, line.at) in telling or len(line.stems & sentence.stems) >= shared
+        ]
     if quoted:
-        covered = {line for quote in appeal.quotes for line in quote.lines}
-        lines = [line for line in case.right_lines if line not in covered]
+        covered = {(line.source, line.at) for quote in appeal.quotes for line in quote.lines}
+        lines = [line for line in case.right_lines if (line.source, line.at) not in covered]
     found = [line.source.evidence(line, line) for line in lines]
     is_rejected = judgement and judgement.verdict == "unsupported"
     return tuple(dict.fromkeys([*quoted, *found] if is_rejected else [*found, *quoted]))

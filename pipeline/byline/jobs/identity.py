@@ -2,10 +2,14 @@
 
 import hashlib
 import json
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from byline.jobs.resources import Resources
 from byline.settings import OPTIONS, Settings, name_of
+
+_BY_CONTENT = ("house_style", "outline")  # A changed file is another job, and a moved one is not.
 
 
 def job_id(topic: str, settings: Settings, resources: Resources, scope: str = "") -> str:
@@ -27,7 +31,17 @@ def job_id(topic: str, settings: Settings, resources: Resources, scope: str = ""
 
 
 def shaping_options(settings: Settings) -> dict[str, Any]:
-    return {name: value for name, value in _typed(settings).items() if OPTIONS[name].shapes}
+    shaping = {name: value for name, value in _typed(settings).items() if OPTIONS[name].shapes}
+    return shaping | {name: _digest(shaping[name]) for name in _BY_CONTENT if shaping.get(name)}
+
+
+def _digest(path: str) -> str:
+    """A file that cannot be read is named in an error when the brief is made."""
+    with suppress(OSError, ValueError):
+        if Path(path).is_file():
+            with Path(path).open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    return path
 
 
 def stored_options(settings: Settings, resources: Resources) -> dict[str, Any]:
