@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from byline.checks.rules.links import URL
 from byline.checks.sentence import DraftContext, Role, Sentence
 from byline.checks.source_index import IndexedSource
-from byline.text.citations import cited, without_citations
+from byline.text.citations import cited, offers_reading, without_citations
 from byline.text.markdown import parse, walk, without_inline_markup
 from byline.text.passages import is_sentence
 from byline.text.sentences import Span, sentence_spans
@@ -77,7 +77,7 @@ def _paragraphs(body: str) -> Iterator[_Paragraph]:
             if was_heading or role in ("heading", "reference") or (breaks > 1 and not _ITEM.match(line)):
                 yield paragraph
                 paragraph = _Paragraph()
-        paragraph.sentences.append(((start, end), role))
+        paragraph.sentences.append(((start, end), "reference" if offers_reading(text) else role))
         paragraph.cites += [number for number in cited(text) if number not in paragraph.cites]
         previous = end
     yield paragraph

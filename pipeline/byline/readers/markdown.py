@@ -15,7 +15,8 @@ from byline.text.tables import table_lines
 
 _TAG = re.compile(r"<!--.*?(?:-->|$)|<(script|style)\b.*?(?:</\1>|$)|<[^<>]*>", re.DOTALL | re.IGNORECASE)
 _FOOTNOTE = re.compile(r"\[\^[\w-]+\]:?")  # CommonMark knows none.
-_DEFINED = re.compile(r"\[[^\[\]]+\]:|.*https?://[^\s()]+$")
+# An entry in a list of sources, which has to keep its line.
+_ENTRY = re.compile(r"\[[^\[\]]+\]:|\\?[\[(【]\d+.*https?://|.*https?://[^\s()]+$|\W*(?:Sources?|出典)\W*[:：]")
 
 
 def read(document: Document) -> Source:
@@ -37,7 +38,7 @@ def draft(document: Document) -> str:
     for block in reversed(list(walk(parse(text)))):
         paragraph = lines[block.lines.start : block.lines.stop]
         is_list_of_sources = any(re.match(MARK, line) for line in paragraph[:1]) or any(
-            map(_DEFINED.match, paragraph)
+            map(_ENTRY.match, paragraph)
         )
         if block.tag in ("p", "") and not is_list_of_sources:
             lines[block.lines.start : block.lines.stop] = [_rejoined(paragraph)]

@@ -11,6 +11,22 @@ _CODE = r"(?P<code>```(?s:.*?)```|`[^`\n]+`)"
 _MARK = re.compile(f"{_CODE}|{MARK}")
 _MARK_AND_SPACE = re.compile(f"{_CODE}| ?{MARK}")
 _ITEM = re.compile(r"(\d+)(?: ?[\-–] ?(\d+))?")
+_OFFER = re.compile(
+    r"\b(?:for (?:more|further|additional|full|(?:the |a )?(?:full )?(?:details|background|overview))\b(?! than)"
+    r"|(?:read|learn|find out|see) more\b(?! than)|further reading|see also|click here|you can (?:also )?(?:read|find|visit)"
+    r"|(?:more|further) (?:information|details) (?:is|are|can be))|^\W*(?:see|visit|check out|read|related:) "
+    r"|詳しくは|詳細(?:について)?は|こちら|関連記事|あわせて読|ご(?:覧|参照)ください|参照(?:して|のこと)",
+    re.IGNORECASE,
+)
+_LINK = re.compile(r"\[[^\[\]]*\]\(<?https?://\S+\)|https?://[!-~]+")
+_FIGURE = re.compile(r"(?<!\d)(?!(?:19|20)\d\d(?!\d))\d")
+
+
+def offers_reading(sentence: str) -> bool:
+    """Whether it only points the reader at a link, as "For more, see …" does. A figure makes it a claim."""
+    words, links = _LINK.subn(" ", sentence)
+    is_offer = links and _OFFER.search(sentence)
+    return bool(is_offer) and not _FIGURE.search(words.lstrip("0123456789"))
 
 
 def _numbers(mark: str) -> list[int]:

@@ -1,0 +1,320 @@
+"""Turns every citation in a report into a mark such as `[1]`, and lists what the marks point at."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from byline.audit.links import LINK, label_of, page_key, target_of, without_tracking
+from byline.audit.references import SOURCES_HEADING, Entry, fenced_lines, split_references
+from byline.errors import UsageError
+from byline.source import is_web, site_of
+from byline.text.citations import offers_reading
+from byline.text.markdown import front_matter
+from byline.text.scripts import HIRAGANA, UNSPACED
+from byline.text.sentences import sentence_spans
+
+MOST_LINKS = 300
+
+# Until all are found, a citation stands in the text as one private-use character, and so does a piece of code.
+_FIRST_CITATION, _FIRST_KEPT = 0xF0000, 0x100000
+_FOUND = "[\U000f0000-\U000ffffd]"
+_KEPT = "[\U00100000-\U0010fffd]"
+_LEFTOVERS = re.compile(
+    r"<span style=.display: ?none.>.*?</span>|<div [^<>]*>⁂</div>|<img [^<>]*>|<!--.*?-->|!\[\]\[\w+\]"
+    r"|\\?\[cite\\?_start\\?\]|&#8203;|[\u200b\ue203\ue204\U000f0000-\U0010ffff]"
+)
+_CODE = re.compile(r"`[^`]+`")
+_REFERENCE_LINK = re.compile(r"\[((?:\\.|[^\[\]\\]){1,500})\](?:\[([^\[\]]{0,100})\])?(?![(:])")
+_NUMBERS = r"\d{1,3}(?: ?[,;，、；–-] ?\^?\d{1,3}){0,30}"
+_MARK = re.compile(
+    rf"\\?[\[［](?:\^|cite: ?|(?:source|ref|web|citation|出典)s?[:： ]? ?)?(?P<numbers>{_NUMBERS})\^?\\?[\]］]"
+    rf"|【(?P<wide>{_NUMBERS})】|【(?:\d+:)?(?P<dagger>\d+)†[^【】]{{0,200}}】|\[(?P<note>\^[^\[\]\s]{{1,50}})\]"
+    r"|(?P<lost>:?contentReference\[oaicite:\d+\]\{index=\d+\}|\ue200\w*cite\ue202[^\ue201]{0,300}\ue201"
+    r"|(?:file)?cite(?:turn\d+[a-z]+\d+)+)",
+    re.IGNORECASE,
+)
+# A raised number after a digit or a unit is a power, unless the digits are a year.
+_RAISED = re.compile(
+    r"(?:(?<![\d⁰¹²³⁴-⁹⁻])|(?<=(?:19|20)\d\d))(?<!\b[mxRr])(?<!\dm)(?<![ck]m)(?<!\bft)"
+    rf"(?:<sup>(?P<tagged>{_NUMBERS})</sup>|\^(?P<carets>{_NUMBERS})\^"
+    r"|⁽?(?P<digits>[¹²³⁴-⁹][⁰¹²³⁴-⁹]*(?:[,˒][⁰¹²³⁴-⁹]+)*)⁾?|[(（]?[※注](?P<noted>\d{1,3})[)）]?)"
+)
+# Google Docs saves a raised number as an ordinary one: "a day.12 The", "harbours33," and 始めた 4。
+_LOWERED = re.compile(
+    r"(?:(?<=[a-z%)”\"*][.,])(?<!\b[Nn]o\.)(?<!\b[pv]\.)|(?<=\b(?:19|20)\d\d\.)|(?<=。))\d{1,3}(?=\s+[^\sa-z]|\s*$)"
+    r"|(?<=[a-z],)\d{1,3}(?= )|(?<=[a-z]{3})\d{1,3}(?=[.,;:](?:\s|$))"
+    rf"|(?:(?<=[{UNSPACED}）」]) |(?<=[{HIRAGANA}）」])(?<![はがをにでもとの]))\d{{1,3}}(?=[。、])"
+)
+_AUTHOR_AND_YEAR = re.compile(r"[(（]([^\W\d][^()（）;,，]{1,60}?)(?: et al\.)?[,，] ?((?:19|20)\d\d)[a-z]?[)）]")
+
+_NUMBER_AS_LABEL = re.compile(r"(?:<sup>)?[\\\[(^【]*(\d{1,3})(?:†[^】]*)?[\\\])^】]*(?:</sup>)?|([⁰¹²³⁴-⁹]+)")
+_EMPTY_LABEL = re.compile(
+    r"\W*(?:(?:source|link|ref|reference|citation|出典|参考|ソース|リンク) ?\d*)?\W*|https?\\?://\S+|oai_citation.*",
+    re.IGNORECASE,
+)
+_DOMAIN = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}(?:/\S*)?(?: ?\+\d+)?")
+_INTRODUCED = rf"(?i:{SOURCES_HEADING}|see|via|cf\.)[*_]*[:：]?[*_]* ?"
+_BETWEEN = r"(?:[,;、，・|/ ]|and )*"
+_ONLY_LINKS = rf"(?:{_KEPT}(?:, ?\d{{4}})?{_BETWEEN})+"
+_IN_BRACKETS = re.compile(rf"[(（\[] ?(?:{_INTRODUCED})?({_ONLY_LINKS})[)）\]]")
+_AFTER_THE_STOP = re.compile(
+    rf"(?:(?<=[.!?。！？])|(?<=[.!?。][\"”」*)])|(?<=[.!?。]\*\*)|(?<={_FOUND})) ?((?:{_KEPT}[, ]*)*{_KEPT})"
+    r"(?= *$| +[^\sa-z]| *\|)"
+)
+_AS_A_SOURCE = re.compile(
+    rf"(?:^[-+*>_ ]*|(?<=[.!?。]) *[*_]*)(?i:{SOURCES_HEADING})[*_]*[:：][*_]* ?({_ONLY_LINKS})[.。*_]*(?= *$)"
+)
+_ALONE_IN_A_CELL = re.compile(rf"(?<=[^|\s] \|) *({_ONLY_LINKS})(?=\| *$)")
+_WRAPPED_MARKS = re.compile(
+    rf"(?:[(（]|\\?\[|<sup>) ?(?:{_INTRODUCED})?((?:{_FOUND}{_BETWEEN})+)(?:[)）]|\\?\]|</sup>)"
+)
+_RUN_OF_MARKS = re.compile(rf"( *){_FOUND}(?:[,;、 ]*{_FOUND})*")
+_LINE_OF_MARKS = re.compile(rf"[-+*>_ ]*(?:{_INTRODUCED})?((?:{_FOUND} ?)+)[.。*_ ]*")
+
+
+@dataclass(frozen=True)
+class Cited:
+    """What a mark points at. With no `url` it is a book, say, or the export has lost its address."""
+
+    url: str
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class MarkedReport:
+    """`[1]` in `text` is the first of `cited`. `addresses` are all those that are left in the text."""
+
+    text: str
+    cited: tuple[Cited, ...]
+    addresses: tuple[str, ...]
+
+
+def marked(report: str) -> MarkedReport:
+    """Entries that nothing cites are left out, unless nothing cites at all: then the text rests on them all."""
+    report = re.sub(r"\r\n?", "\n", report.removeprefix("\ufeff"))
+    rest = front_matter(report)[1]
+    lines = _LEFTOVERS.sub("", rest).split("\n")
+    kept, entries = split_references(lines)
+    marker, code = _Marker(entries, links=len(LINK.findall(rest))), fenced_lines(lines)
+    prose = {at: line for at, line in enumerate(kept) if line and at not in code}
+    prose = {at: marker.mark(line, at) for at, line in prose.items()}
+    if not marker.has_numbered_marks:
+        prose = {at: marker.mark_lowered(line, at) for at, line in prose.items()}
+    text = _joined(prose.get(at, line) for at, line in enumerate(kept) if line is not None)
+    if not re.search(_FOUND, text):
+        marker.cite(entry for entry in entries if not entry.is_further_reading)
+    text, cited = marker.numbered(text)
+    addresses = tuple(filter(is_web, map(target_of, LINK.finditer(text))))
+    return MarkedReport(report[: len(report) - len(rest)] + text, cited, addresses)
+
+
+def _joined(lines: Iterable[str]) -> str:
+    """A line with nothing but citations, such as "Source: …", belongs to the text above it."""
+    joined: list[str] = []
+    alone: list[int] = []
+    last = None
+    for line in lines:
+        if (only := _LINE_OF_MARKS.fullmatch(line)) and last is not None:
+            above = joined[last].rstrip()
+            joined[last] = f"{above[:-1]}{only[1]} |" if above.endswith("|") else above + only[1]
+            alone.append(last)
+            continue
+        joined.append(line)
+        if line.strip("-*_> "):
+            last = None if line.lstrip().startswith(("```", "~~~")) else len(joined) - 1
+    text = re.sub(r"\n{3,}", "\n\n", "\n".join(joined)).rstrip()
+    text = re.sub(r"\n\n(?:[-*_] ?){3,}\Z", "", text)
+    # One such line at the very end, and no other citation, speaks for the whole report.
+    if alone == [last] and len(_RUN_OF_MARKS.findall(text)) == 1:
+        return _RUN_OF_MARKS.sub("", text)
+    return text
+
+
+class _Marker:
+    def __init__(self, entries: Sequence[Entry], links: int) -> None:
+        self.has_numbered_marks = False
+        self._entries, self._links = entries, links
+        self._by_label: dict[str, list[Entry]] = {}
+        for entry in entries:
+            self._by_label.setdefault(entry.label, []).append(entry)
+        self._found: dict[str, tuple[str, Cited | None]] = {}  # By page. None stands for a missing entry.
+
+    def mark(self, line: str, at: int) -> str:
+        kept: list[re.Match[str]] = []
+
+        def keep(found: re.Match[str]) -> str:
+            kept.append(found)
+            return chr(_FIRST_KEPT + len(kept) - 1)
+
+        line = _CODE.sub(keep, line)
+        line = _REFERENCE_LINK.sub(lambda link: self._as_inline_link(link, at), line)
+        line = LINK.sub(lambda link: self._numbered_link(link, at) or keep(link), line)
+        line = _MARK.sub(lambda mark: self._mark(mark, at), line)
+        line = _RAISED.sub(lambda raised: self._raised(raised, at), line)
+        line = _AUTHOR_AND_YEAR.sub(self._by_author, line)
+        line = self._mark_links(line, kept) if kept else line
+        return _restored(_WRAPPED_MARKS.sub(lambda marks: re.sub(f"(?!{_FOUND}).", "", marks[1]), line), kept)
+
+    def mark_lowered(self, line: str, at: int) -> str:
+        def mark(number: re.Match[str]) -> str:
+            is_in_link = any(start <= number.start() < end for start, end in spans)
+            return ("" if is_in_link else self._listed([number[0].strip()], at)) or number[0]
+
+        spans = [found.span() for pattern in (LINK, _CODE) for found in pattern.finditer(line)]
+        return _LOWERED.sub(mark, line)
+
+    def cite(self, entries: Iterable[Entry]) -> str:
+        found = (Cited(url, entry.text) for entry in entries for url in entry.addresses or [""])
+        return "".join(map(self._character, found))
+
+    def numbered(self, text: str) -> tuple[str, tuple[Cited, ...]]:
+        """In the order of the report's own list, so that its numbers stay if it cites every entry."""
+        listed = (_key(Cited(url, entry.text)) for entry in self._entries for url in entry.addresses or [""])
+        keys = {mark: key for key, (mark, _) in self._found.items()}
+        used = map(keys.__getitem__, re.findall(_FOUND, text))
+        order = dict.fromkeys([*(key for key in listed if key in self._found), *used])
+        cited = {mark: each for mark, each in map(self._found.__getitem__, order) if each}
+        if len(cited) > MOST_LINKS:
+            raise UsageError(
+                f"The draft cites {len(cited):,} links, over the limit of {MOST_LINKS}. Check it in parts."
+            )
+        numbers = {mark: number for number, mark in enumerate(cited, 1)}
+        for label, (mark, each) in self._found.items():
+            if not each:  # It must not take the number of a source.
+                is_free = label.isdecimal() and len(cited) < int(label) < 1000
+                numbers[mark] = int(label) if is_free else len(cited) + 1
+
+        def marks(run: re.Match[str]) -> str:
+            ordered = dict.fromkeys(numbers[mark] for mark in run[0] if mark in numbers)
+            return run[1][:1] + "".join(f"[{number}]" for number in ordered)
+
+        return _RUN_OF_MARKS.sub(marks, text), tuple(cited.values())
+
+    def _character(self, cited: Cited | None, label: str = "") -> str:
+        cited = cited and Cited(without_tracking(cited.url), cited.name)
+        new = chr(_FIRST_CITATION + min(len(self._found), 0xFFFD)), cited
+        return self._found.setdefault(_key(cited) if cited else label, new)[0]
+
+    def _entry(self, label: str, at: int) -> Entry | None:
+        """A saved conversation numbers each answer's sources afresh, so the next entry below is meant."""
+        label = unicodedata.normalize("NFKC", label).lower()
+        other = label[1:] if label.startswith("^") else f"^{label}"
+        if not (entries := self._by_label.get(label) or self._by_label.get(other)):
+            return None
+        return entries[min(bisect_right(entries, at, key=lambda entry: entry.lines.start), len(entries) - 1)]
+
+    def _listed(self, labels: Iterable[str], at: int) -> str:
+        """Nothing, unless every one of them is in a list."""
+        entries = [self._entry(label, at) for label in labels]
+        return self.cite(filter(None, entries)) if all(entries) else ""
+
+    def _as_inline_link(self, link: re.Match[str], at: int) -> str:
+        """`[words][name]` and `[name]`. But `[1][2]` is two marks."""
+        entry = None if _MARK.fullmatch(f"[{link[1]}]") else self._entry(link[2] or link[1], at)
+        is_defined = entry and entry.is_definition and entry.addresses
+        return f"[{link[1]}](<{entry.addresses[0]}>)" if entry and is_defined else link[0]
+
+    def _mark(self, mark: re.Match[str], at: int) -> str:
+        if mark["lost"] or (mark["dagger"] and not self._entry(mark["dagger"], at)):
+            return self._character(Cited(""))
+        self.has_numbered_marks = True
+        labels = [mark["note"]] if mark["note"] else _labels(mark["numbers"] or mark["wide"] or mark["dagger"])
+        if "^" in mark[0] and not mark["note"]:
+            labels = [f"^{label}" for label in labels]
+        if "0" in labels:  # The interval [0, 1].
+            return mark[0]
+        return "".join(self._listed([each], at) or self._character(None, each.lstrip("^")) for each in labels)
+
+    def _raised(self, raised: re.Match[str], at: int) -> str:
+        written = unicodedata.normalize("NFKC", next(filter(None, raised.groups())))
+        # Copilot runs its numbers together.
+        marks = self._listed(_labels(written), at) or (raised["digits"] and self._listed(written, at))
+        self.has_numbered_marks |= bool(marks)
+        return marks or raised[0]
+
+    def _by_author(self, named: re.Match[str]) -> str:
+        author = re.split(" & | and ", named[1])[0]
+        entries = [each for each in self._entries if each.text.startswith(author) and named[2] in each.text]
+        return self.cite(entries) or named[0]
+
+    def _numbered_link(self, link: re.Match[str], at: int) -> str:
+        """The mark for a link whose words are only the number of a source, or that points into the list."""
+        label, target = label_of(link), target_of(link)
+        if re.fullmatch(r"\^\d+\^", target):
+            return label + self._listed([target.strip("^")], at)
+        if link["picture"] or not (number := _NUMBER_AS_LABEL.fullmatch(label)):
+            return ""
+        before, after = link.string[: link.start()][-12:], link.string[link.end() :][:2]
+        # "It carries [240](…) passengers" has a figure, and no mark.
+        is_figure = label.isdecimal() and not re.search(r"[A-Za-z.。)\]>]$|[.。] $", before)
+        if is_figure and (re.match(r" ?[^\W\d]|[%％]", after) or _is_led_into(before) or int(label) > self._links):
+            return ""
+        self.has_numbered_marks = True
+        return self._character(Cited(target)) if is_web(target) else self._listed([number[1] or number[2]], at)
+
+    def _mark_links(self, line: str, kept: Sequence[re.Match[str]]) -> str:
+        """A link that only names its source gives way to a mark. One that is part of the sentence keeps its words."""
+
+        def link_of(character: str) -> re.Match[str] | None:
+            found = kept[ord(character) - _FIRST_KEPT]
+            return found if found.re is LINK and not found["picture"] and is_web(target_of(found)) else None
+
+        def mark_of(link: re.Match[str]) -> str:
+            return self._character(Cited(target_of(link), "" if _is_empty(link) else label_of(link)))
+
+        def in_place_of(group: re.Match[str]) -> str:
+            links = [link_of(character) for character in re.findall(_KEPT, group[1])]
+            if not all(link and not _says_something(label_of(link)) for link in links):
+                return group[0]
+            return "".join(mark_of(link) for link in links if link)
+
+        def after_its_words(found: re.Match[str]) -> str:
+            if not (link := link_of(found[0])):
+                return found[0]
+            before = found.string[: found.start()][-20:]
+            is_name = _is_site_name(link) and re.search(r"\w\W? $|[^\x00-\x7f]$", before) and not _is_led_into(before)
+            return ("" if is_name or _is_empty(link) else label_of(link)) + mark_of(link)
+
+        for pattern in (_AS_A_SOURCE, _IN_BRACKETS, _ALONE_IN_A_CELL, _AFTER_THE_STOP):
+            line = pattern.sub(in_place_of, line)
+        for start, end in reversed(sentence_spans(line)):
+            if not offers_reading(_restored(line[start:end], kept)):
+                line = line[:start] + re.sub(_KEPT, after_its_words, line[start:end]) + line[end:]
+        return line
+
+
+def _key(cited: Cited) -> str:
+    return page_key(cited.url) if cited.url else f"?{cited.name}"
+
+
+def _restored(text: str, kept: Sequence[re.Match[str]]) -> str:
+    """A link's words may hold code."""
+    return re.sub(_KEPT, lambda found: _restored(kept[ord(found[0]) - _FIRST_KEPT][0], kept), text)
+
+
+def _labels(numbers: str) -> list[str]:
+    spans = re.findall(r"(\d+)(?: ?[–-] ?\^?(\d+))?", numbers)
+    return [str(n) for first, last in spans for n in range(int(first), max(int(first), int(last or 0)) + 1)]
+
+
+def _is_empty(link: re.Match[str]) -> bool:
+    return bool(_EMPTY_LABEL.fullmatch(label_of(link)))
+
+
+def _is_site_name(link: re.Match[str]) -> bool:
+    label = label_of(link)
+    return bool(_DOMAIN.fullmatch(label)) or label == site_of(target_of(link)).rpartition(".")[0]
+
+
+def _is_led_into(before: str) -> bool:
+    """Whether the sentence would break off without the words that follow."""
+    return bool(re.search(r"(?:\b(?:to|by|on|at|of|from|in|is|was|are|were|the|says|said) |[$€£¥はが])$", before))
+
+
+def _says_something(label: str) -> bool:
+    """Words with a figure or a full stop of their own are a claim, and must not vanish with their link."""
+    if _EMPTY_LABEL.fullmatch(label):
+        return False
+    return bool(re.search(r"\d ?[%％円人倍]|[$€£¥]\d|^[a-z]+ .*\d|。$|(?: [a-z]+){2}.*\w\.$", label))

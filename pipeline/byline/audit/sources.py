@@ -1,0 +1,54 @@
+"""Reads what a report cites. A link that cannot be read is a source with no text, and the cause."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from urllib.parse import urlsplit
+
+from byline.audit.citations import Cited
+from byline.audit.links import without_tracking
+from byline.control import RunControl
+from byline.events import Event
+from byline.messages import message
+from byline.source import Source, site_of
+from byline.threads import parallel_map
+from byline.web.fetch import Fetcher, PageError
+
+_AT_ONCE = 12
+_LONGEST_NAME = 200
+
+
+def read_cited(
+    cited: Sequence[Cited], fetcher: Fetcher, control: RunControl, today: date, language: str
+) -> list[Source]:
+    done = iter(range(1, len(cited) + 1))
+
+    def read(each: Cited) -> Source:
+        control.time_left()
+        name = each.name[:_LONGEST_NAME]
+        try:
+            source = replace(_page(each, fetcher, language), retrieved=today)
+        except PageError as error:
+            if each.url:
+                note = message("page_unread", language, url=each.url, cause=error)
+                control.listener(Event("note", f"{next(done)}/{len(cited)} {note}", language))
+            return Source("", name, each.url, unread=(str(error),))
+        control.listener(Event("page", f"{next(done)}/{len(cited)} {source.url}", language))
+        return replace(source, title=source.title or name, url=without_tracking(source.url))
+
+    return parallel_map(read, cited, _AT_ONCE)
+
+
+def _page(cited: Cited, fetcher: Fetcher, language: str) -> Source:
+    if not cited.url:
+        raise PageError(message("no_address" if cited.name else "address_lost", language))
+    source = fetcher.get(cited.url)
+    # Many sites answer so for a page that is gone, and their front page would prove its sentences false.
+    if _is_front_page(source.url) and not _is_front_page(cited.url) and site_of(source.url) == site_of(cited.url):
+        raise PageError(message("leads_to_front_page", language))
+    return source
+
+
+def _is_front_page(url: str) -> bool:
+    parts = urlsplit(without_tracking(url))
+    return not parts.query and parts.path.strip("/").partition(".")[0] in ("", "index", "home")

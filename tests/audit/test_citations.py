@@ -1,0 +1,131 @@
+"""The samples are fictional, in the shapes in which assistants and research agents export their reports."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from byline.audit.citations import marked
+from byline.errors import UsageError
+from byline.text.citations import cited
+
+A, B = "https://news.example/launch", "https://port.example/costs"
+SEATS, PRICE = "The Petrel carries 240 passengers", "It cost $12.4 million"
+EXPORTS = {
+    "chatgpt": f'{SEATS}. ([Quillon News][1]) {PRICE}. ([Port 24][2])\n\n[1]: {A}?utm_source=chatgpt.com "Launch"\n[2]: {B} "Costs"',
+    "chatgpt inline": f'{SEATS} ([news.example]({A}?utm_source=chatgpt.com "A (new) boat")). {PRICE} ([Port]({B})).',
+    "deep research": f"{SEATS}[\\[1\\]]({A}#:~:text=The%20Petrel). {PRICE}[\\[2\\]]({B}).\n\n---\n\n[\\[1\\]]({A}#:~:text=The) Launch\n\n<{A}>\n\n[\\[2\\]]({B}) Costs\n\n<{B}>",
+    "daggers": f"{SEATS}【1†L4-L9】. {PRICE}【2†source】.\n\n**Sources**\n1. {A}\n2. {B}",
+    "gemini": f"[cite_start]{SEATS}[cite: 1]. {PRICE}. [cite: 2]\n\nSources\n1. {A}\n2. {B}",
+    "gemini in docs": f"{SEATS}.1 {PRICE}.2\n\n#### **Works cited**\n\n1. Launch \\- News, accessed May 5, 2026, [{A}]({A})  \n2. Costs, accessed May 5, 2026, <{B}>\n3. Unused, https://c.example",
+    "gemini quoted": f"{SEATS}1. {PRICE}2.\n\n#### **Works cited**\n\n> 1. Launch, [{A}]({A})\n> 2. Costs, [{B}]({B})",
+    "perplexity": f'<img src="https://logo.example/a.png"/>\n\n{SEATS}[^1_1]. {PRICE}.[^1_2]\n<span style="display:none">[^1_3]</span>\n\n<div style="text-align: center">⁂</div>\n\n[^1_1]: {A}\n\n[^1_2]: {B}\n\n[^1_3]: https://c.example',
+    "perplexity copied": f"{SEATS}[1]. {PRICE}[2].\n\nCitations:\n[1] {A}\n[2] {B}\n\n---",
+    "perplexity links": f"{SEATS} [news]({A}). {PRICE}.[2]({B})",
+    "claude": f"{SEATS}. [Quillon News]({A}) {PRICE}. [Port Authority]({B})",
+    "copilot": f"{SEATS}¹. {PRICE}[^2^].\n\nSource: Conversation with Copilot, 5/5/2026\n(1) Launch. {A}.\n(2) Costs. {B}.",
+    "gpt-researcher": f"{SEATS} ([Reed, 2026]({A})). {PRICE} (Port, 2026).\n\n## References\n\nReed, A. (2026). *Launch*. [{A}]({A})\n\nPort. (2026, June 1). Costs. {B}",
+    "storm": f"{SEATS}[1]. {PRICE}[2].\n\n# References\n\n[1] [Launch]({A})\n\n[2] [Costs]({B})",
+    "no heading": f"{SEATS} [1]. {PRICE} [2].\n\n1. Quillon News, 3 November 2026. {A}\n2. The port's accounts. {B}",
+    "odd heading": f"{SEATS} [1]. {PRICE} [2].\n\n### Where this came from\n\n- [1] {A}\n- [2] {B}",
+    "bullets": f"{SEATS} [1]. {PRICE} [2].\n\n## Sources\n\n**News**\n- [Launch]({A})\n\n**Official**\n- [Costs]({B})",
+    "tags": f'{SEATS}<sup>1</sup>. {PRICE}<sup><a href="#n2">2</a></sup>.\n\nNotes\n\n1. <a href="{A}">Launch</a>\n2. {B}',
+    "footnotes": f"{SEATS}.[^news] {PRICE}.[^2]\n\n[^news]: Quillon News,\n    {A}\n[^2]: See [the accounts]({B}).",
+    "addresses": f"{SEATS} ({A}). {PRICE} (Source: <{B}>).",
+    "source lines": f"{SEATS}.\nSource: [News]({A})\n\n{PRICE}.\n\n*Source: {B}*",
+    "a conversation": f"{SEATS} [1].\n\n[1]: {A}\n\n{PRICE} [1].\n\n[1]: {B}",
+}  # fmt: skip
+
+
+def read(report):
+    found = marked(report)
+    return " ".join(found.text.split()), [each.url for each in found.cited]
+
+
+@pytest.mark.parametrize("report", EXPORTS.values(), ids=EXPORTS)
+def test_each_export_gives_the_same_sentences_and_sources(report):
+    text, urls = read(report)
+    assert urls == [A, B]
+    assert text.replace(" [", "[").replace(".[1]", "[1].").replace(".[2]", "[2].") == f"{SEATS}[1]. {PRICE}[2]."
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        f"定員は240人だ（[霧羽新報]({A})）。事業費は3億円だった（出典：{B}）。",
+        f"定員は240人だ 1。事業費は3億円だった2。\n\n#### **引用文献**\n\n1. 就航, 5月 5, 2026にアクセス、 {A}\n2. 費用 {B}",
+        f"定員は240人だ［１］。事業費は3億円だった（※2）。\n\n【参考資料】\n［１］霧羽新報 {A}\n※2 港湾局（{B}）",
+    ],
+)
+def test_japanese_reports(report):
+    assert read(report) == ("定員は240人だ[1]。事業費は3億円だった[2]。", [A, B])
+
+
+@pytest.mark.parametrize(
+    "report, text",
+    [
+        (f"It carries [240]({A}) people.", "It carries 240[1] people."),
+        (f"It sailed. [The Petrel]({A}) is new.", "It sailed. The Petrel[1] is new."),
+        (f"It is new, according to [news.example]({A}).", "It is new, according to news.example[1]."),
+        (f"Trips rose ([up 40% on 2025]({A})).", "Trips rose (up 40% on 2025[1])."),
+        (f"It is [the first][x] of two.\n\n[X]: {A}", "It is the first[1] of two."),
+        (f"出航した。[市の発表]({A})によると満員だ。", "出航した。市の発表[1]によると満員だ。"),
+        (f"It has 90 m² and `a[2]` in [0, 1] [1].\n\n[1] {A}", "It has 90 m² and `a[2]` in [0, 1] [1]."),
+        (f"| Boat | Seats | From |\n| Petrel | 240 | [News]({A}) |", "| Boat | Seats | From | | Petrel | 240 |[1]|"),
+        (f"Findings:\n\n1. It [carries 240]({A}) people, which is a record.", "Findings: 1. It carries 240[1] people, which is a record."),
+        (f"## Sources\n\n- Ships emit 9% ([News]({A})).", "## Sources - Ships emit 9% [1]."),
+        (f"It sank [1].\n\n## Sources\n\n1. {A}\n\nThe mayor quit.", "It sank [1]. The mayor quit."),
+    ],
+)  # fmt: skip
+def test_no_word_of_a_claim_is_lost(report, text):
+    assert read(report) == (text, [A])
+
+
+@pytest.mark.parametrize(
+    "offer",
+    [
+        f"For more, see [the port's guide]({B}).",
+        f"Read more at {B}.",
+        f"詳しくは[こちら]({B})。",
+        f"![The boat]({B})",
+        f"## Further reading\n\n- [Guide]({B})",
+        f"```\ncurl {B}\n```",
+    ],
+)
+def test_a_link_that_is_only_offered_is_no_citation(offer):
+    assert read(f"It sank ([News]({A})).\n\n{offer}")[1] == [A]
+
+
+def test_one_page_is_one_source_however_it_is_spelt():
+    spellings = [f"{A}?utm_medium=x&fbclid=1", f"{A}/#:~:text=a", A.replace("https://", "http://www."), f"{A}?id=2"]
+    text, urls = read(" ".join(f"It sank ({url})." for url in spellings))
+    assert (cited(text), urls) == ([1, 2], [A, f"{A}?id=2"])
+
+
+def test_several_numbers_in_a_mark_and_one_that_is_in_no_list():
+    text, urls = read(f"One [2; 3]. Two²³. Three [1].\n\n[2] {A}\n[3] {B}")
+    assert (text, urls) == ("One [1][2]. Two[1][2]. Three [3].", [A, B])
+
+
+@pytest.mark.parametrize("ending", [f"## Sources\n\n- {A}\n- {B}", f"Sources: [News]({A}), [Port]({B})"])
+def test_a_report_with_a_list_and_no_marks_rests_on_the_whole_list(ending):
+    assert read(f"It sank.\n\nIt rose.\n\n{ending}") == ("It sank. It rose.", [A, B])
+
+
+def test_a_citation_whose_address_the_export_lost():
+    text, urls = read(f"One ({A}). Two:contentReference[oaicite:3]{{index=3}}. Three\ue200cite\ue202turn0search3\ue201.")
+    assert (text, urls) == ("One [1]. Two[2]. Three[2].", [A, ""])
+
+
+def test_too_many_links():
+    with pytest.raises(UsageError, match=r"301 links.*300"):
+        marked(" ".join(f"It sank ({A}/{number})." for number in range(301)))
+
+
+PIECES = [*"[]()^`<>*|.。 \n", "\n\n", "1", "²", A, f"[x]({B})", "[1]", "[^1]: ", "## Sources", "1. ", "- ", "word"]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=30))
+def test_any_text_comes_back_with_nothing_of_ours_in_it(pieces):
+    found = marked("".join(pieces))
+    assert max(found.text, default="") < "\U000f0000"
+    assert len({each.url for each in found.cited if each.url}) == sum(bool(each.url) for each in found.cited)
