@@ -35,9 +35,9 @@ def check(
 ) -> Article:
     """Check a draft, sentence by sentence. `[1]` means the first source: a text, URL, Path or Source.
 
-    The result is stored only if a `store` is given.
+    With no source, the links that the draft cites are read. The result is stored only if a `store` is given.
     """
-    draft = read_draft(Path(text).expanduser()) if isinstance(text, PathLike) else text
-    given = [sources] if isinstance(sources, str | PathLike | Source) else sources
+    given = [sources] if isinstance(sources, str | PathLike | Source) else list(sources)
+    draft = read_draft(Path(text).expanduser(), not (given or job)) if isinstance(text, PathLike) else text
     jobs = Jobs(Resources(checks=checks))
     return jobs.check(draft, given, load_settings(options), job, is_stored=bool(options.get("store")))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -155,6 +156,22 @@ class Step:
     seconds: float
 
 
+@dataclass(frozen=True)
+class Counts:
+    """An audit's sentences by verdict. `unreadable` ones rest on a link that could not be read."""
+
+    supported: int = 0
+    unconfirmed: int = 0
+    unsupported: int = 0
+    uncited: int = 0
+    unreadable: int = 0
+
+    @classmethod
+    def of(cls, claims: Sequence[Claim]) -> Counts:
+        states = ("unreadable" if "unreadable" in claim.rules else claim.verdict for claim in claims)
+        return cls(**Counter(state for state in states if state != "no_claim"))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Article:
     """Sources have one numbering throughout: the cited ones from 1 in order of first use, then the rest."""
@@ -174,6 +191,7 @@ class Article:
     problems: tuple[Problem, ...] = ()
     usage: Usage = Usage()
     steps: tuple[Step, ...] = ()
+    counts: Counts | None = None  # Only an audit has them.
 
     def render(self, format: str = "md", citations: Citations = "numbers") -> str:
         """The article in one of the text formats."""

@@ -1,5 +1,7 @@
 """The samples are fictional, in the shapes in which assistants and research agents export their reports."""
 
+# ruff: noqa: E501 (An export is easier to compare with the others on one line.)
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -45,7 +47,9 @@ def read(report):
 def test_each_export_gives_the_same_sentences_and_sources(report):
     text, urls = read(report)
     assert urls == [A, B]
-    assert text.replace(" [", "[").replace(".[1]", "[1].").replace(".[2]", "[2].") == f"{SEATS}[1]. {PRICE}[2]."
+    assert (
+        text.replace(" [", "[").replace(".[1]", "[1].").replace(".[2]", "[2].") == f"{SEATS}[1]. {PRICE}[2]."
+    )
 
 
 @pytest.mark.parametrize(
@@ -96,7 +100,12 @@ def test_a_link_that_is_only_offered_is_no_citation(offer):
 
 
 def test_one_page_is_one_source_however_it_is_spelt():
-    spellings = [f"{A}?utm_medium=x&fbclid=1", f"{A}/#:~:text=a", A.replace("https://", "http://www."), f"{A}?id=2"]
+    spellings = [
+        f"{A}?utm_medium=x&fbclid=1",
+        f"{A}/#:~:text=a",
+        A.replace("https://", "http://www."),
+        f"{A}?id=2",
+    ]
     text, urls = read(" ".join(f"It sank ({url})." for url in spellings))
     assert (cited(text), urls) == ([1, 2], [A, f"{A}?id=2"])
 
@@ -112,7 +121,9 @@ def test_a_report_with_a_list_and_no_marks_rests_on_the_whole_list(ending):
 
 
 def test_a_citation_whose_address_the_export_lost():
-    text, urls = read(f"One ({A}). Two:contentReference[oaicite:3]{{index=3}}. Three\ue200cite\ue202turn0search3\ue201.")
+    text, urls = read(
+        f"One ({A}). Two:contentReference[oaicite:3]{{index=3}}. Three\ue200cite\ue202turn0search3\ue201."
+    )
     assert (text, urls) == ("One [1]. Two[2]. Three[2].", [A, ""])
 
 
@@ -121,7 +132,20 @@ def test_too_many_links():
         marked(" ".join(f"It sank ({A}/{number})." for number in range(301)))
 
 
-PIECES = [*"[]()^`<>*|.。 \n", "\n\n", "1", "²", A, f"[x]({B})", "[1]", "[^1]: ", "## Sources", "1. ", "- ", "word"]
+PIECES = [
+    *"[]()^`<>*|.。 \n",
+    "\n\n",
+    "1",
+    "²",
+    A,
+    f"[x]({B})",
+    "[1]",
+    "[^1]: ",
+    "## Sources",
+    "1. ",
+    "- ",
+    "word",
+]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=30))

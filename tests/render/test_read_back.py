@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from byline.article import Problem
 from byline.draft import Draft
-from byline.render.md import read_back
+from byline.render.md_reader import read_back
 from render.samples import ENGLISH, JAPANESE, article_of, source
 
 

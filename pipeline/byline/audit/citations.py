@@ -17,7 +17,7 @@ from byline.text.sentences import sentence_spans
 
 MOST_LINKS = 300
 
-# Until all are found, a citation stands in the text as one private-use character, and so does a piece of code.
+# Until all are found, each citation stands in the text as one private-use character. So do links and code.
 _FIRST_CITATION, _FIRST_KEPT = 0xF0000, 0x100000
 _FOUND = "[\U000f0000-\U000ffffd]"
 _KEPT = "[\U00100000-\U0010fffd]"
@@ -29,7 +29,8 @@ _CODE = re.compile(r"`[^`]+`")
 _REFERENCE_LINK = re.compile(r"\[((?:\\.|[^\[\]\\]){1,500})\](?:\[([^\[\]]{0,100})\])?(?![(:])")
 _NUMBERS = r"\d{1,3}(?: ?[,;，、；–-] ?\^?\d{1,3}){0,30}"
 _MARK = re.compile(
-    rf"\\?[\[［](?:\^|cite: ?|(?:source|ref|web|citation|出典)s?[:： ]? ?)?(?P<numbers>{_NUMBERS})\^?\\?[\]］]"
+    r"\\?[\[［](?:\^|cite: ?|(?:source|ref|web|citation|出典)s?[:： ]? ?)?"
+    rf"(?P<numbers>{_NUMBERS})\^?\\?[\]］]"
     rf"|【(?P<wide>{_NUMBERS})】|【(?:\d+:)?(?P<dagger>\d+)†[^【】]{{0,200}}】|\[(?P<note>\^[^\[\]\s]{{1,50}})\]"
     r"|(?P<lost>:?contentReference\[oaicite:\d+\]\{index=\d+\}|\ue200\w*cite\ue202[^\ue201]{0,300}\ue201"
     r"|(?:file)?cite(?:turn\d+[a-z]+\d+)+)",
@@ -47,9 +48,13 @@ _LOWERED = re.compile(
     r"|(?<=[a-z],)\d{1,3}(?= )|(?<=[a-z]{3})\d{1,3}(?=[.,;:](?:\s|$))"
     rf"|(?:(?<=[{UNSPACED}）」]) |(?<=[{HIRAGANA}）」])(?<![はがをにでもとの]))\d{{1,3}}(?=[。、])"
 )
-_AUTHOR_AND_YEAR = re.compile(r"[(（]([^\W\d][^()（）;,，]{1,60}?)(?: et al\.)?[,，] ?((?:19|20)\d\d)[a-z]?[)）]")
+_AUTHOR_AND_YEAR = re.compile(
+    r"[(（]([^\W\d][^()（）;,，]{1,60}?)(?: et al\.)?[,，] ?((?:19|20)\d\d)[a-z]?[)）]"
+)
 
-_NUMBER_AS_LABEL = re.compile(r"(?:<sup>)?[\\\[(^【]*(\d{1,3})(?:†[^】]*)?[\\\])^】]*(?:</sup>)?|([⁰¹²³⁴-⁹]+)")
+_NUMBER_AS_LABEL = re.compile(
+    r"(?:<sup>)?[\\\[(^【]*(\d{1,3})(?:†[^】]*)?[\\\])^】]*(?:</sup>)?|([⁰¹²³⁴-⁹]+)"
+)
 _EMPTY_LABEL = re.compile(
     r"\W*(?:(?:source|link|ref|reference|citation|出典|参考|ソース|リンク) ?\d*)?\W*|https?\\?://\S+|oai_citation.*",
     re.IGNORECASE,
@@ -64,7 +69,8 @@ _AFTER_THE_STOP = re.compile(
     r"(?= *$| +[^\sa-z]| *\|)"
 )
 _AS_A_SOURCE = re.compile(
-    rf"(?:^[-+*>_ ]*|(?<=[.!?。]) *[*_]*)(?i:{SOURCES_HEADING})[*_]*[:：][*_]* ?({_ONLY_LINKS})[.。*_]*(?= *$)"
+    r"(?:^[-+*>_ ]*|(?<=[.!?。]) *[*_]*)"
+    rf"(?i:{SOURCES_HEADING})[*_]*[:：][*_]* ?({_ONLY_LINKS})[.。*_]*(?= *$)"
 )
 _ALONE_IN_A_CELL = re.compile(rf"(?<=[^|\s] \|) *({_ONLY_LINKS})(?=\| *$)")
 _WRAPPED_MARKS = re.compile(
@@ -92,7 +98,7 @@ class MarkedReport:
 
 
 def marked(report: str) -> MarkedReport:
-    """Entries that nothing cites are left out, unless nothing cites at all: then the text rests on them all."""
+    """Entries that nothing cites are left out. But a text with no citation at all rests on the whole list."""
     report = re.sub(r"\r\n?", "\n", report.removeprefix("\ufeff"))
     rest = front_matter(report)[1]
     lines = _LEFTOVERS.sub("", rest).split("\n")
@@ -174,7 +180,7 @@ class _Marker:
         listed = (_key(Cited(url, entry.text)) for entry in self._entries for url in entry.addresses or [""])
         keys = {mark: key for key, (mark, _) in self._found.items()}
         used = map(keys.__getitem__, re.findall(_FOUND, text))
-        order = dict.fromkeys([*(key for key in listed if key in self._found), *used])
+        order = dict.fromkeys([*(key for key in listed if key in self._found), *used, *self._found])
         cited = {mark: each for mark, each in map(self._found.__getitem__, order) if each}
         if len(cited) > MOST_LINKS:
             raise UsageError(
@@ -220,7 +226,9 @@ class _Marker:
         if mark["lost"] or (mark["dagger"] and not self._entry(mark["dagger"], at)):
             return self._character(Cited(""))
         self.has_numbered_marks = True
-        labels = [mark["note"]] if mark["note"] else _labels(mark["numbers"] or mark["wide"] or mark["dagger"])
+        labels = (
+            [mark["note"]] if mark["note"] else _labels(mark["numbers"] or mark["wide"] or mark["dagger"])
+        )
         if "^" in mark[0] and not mark["note"]:
             labels = [f"^{label}" for label in labels]
         if "0" in labels:  # The interval [0, 1].
@@ -249,13 +257,17 @@ class _Marker:
         before, after = link.string[: link.start()][-12:], link.string[link.end() :][:2]
         # "It carries [240](…) passengers" has a figure, and no mark.
         is_figure = label.isdecimal() and not re.search(r"[A-Za-z.。)\]>]$|[.。] $", before)
-        if is_figure and (re.match(r" ?[^\W\d]|[%％]", after) or _is_led_into(before) or int(label) > self._links):
+        if is_figure and (
+            re.match(r" ?[^\W\d]|[%％]", after) or _is_led_into(before) or int(label) > self._links
+        ):
             return ""
         self.has_numbered_marks = True
-        return self._character(Cited(target)) if is_web(target) else self._listed([number[1] or number[2]], at)
+        return (
+            self._character(Cited(target)) if is_web(target) else self._listed([number[1] or number[2]], at)
+        )
 
     def _mark_links(self, line: str, kept: Sequence[re.Match[str]]) -> str:
-        """A link that only names its source gives way to a mark. One that is part of the sentence keeps its words."""
+        """A link that only names its source gives way to a mark. One within a sentence keeps its words."""
 
         def link_of(character: str) -> re.Match[str] | None:
             found = kept[ord(character) - _FIRST_KEPT]
@@ -274,7 +286,11 @@ class _Marker:
             if not (link := link_of(found[0])):
                 return found[0]
             before = found.string[: found.start()][-20:]
-            is_name = _is_site_name(link) and re.search(r"\w\W? $|[^\x00-\x7f]$", before) and not _is_led_into(before)
+            is_name = (
+                _is_site_name(link)
+                and re.search(r"\w\W? $|[^\x00-\x7f]$", before)
+                and not _is_led_into(before)
+            )
             return ("" if is_name or _is_empty(link) else label_of(link)) + mark_of(link)
 
         for pattern in (_AS_A_SOURCE, _IN_BRACKETS, _ALONE_IN_A_CELL, _AFTER_THE_STOP):
@@ -310,7 +326,9 @@ def _is_site_name(link: re.Match[str]) -> bool:
 
 def _is_led_into(before: str) -> bool:
     """Whether the sentence would break off without the words that follow."""
-    return bool(re.search(r"(?:\b(?:to|by|on|at|of|from|in|is|was|are|were|the|says|said) |[$€£¥はが])$", before))
+    return bool(
+        re.search(r"(?:\b(?:to|by|on|at|of|from|in|is|was|are|were|the|says|said) |[$€£¥はが])$", before)
+    )
 
 
 def _says_something(label: str) -> bool:

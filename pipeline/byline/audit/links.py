@@ -15,7 +15,8 @@ _BARE = (
 )
 # A picture is matched only to be passed over.
 LINK = re.compile(
-    rf"""(?P<picture>!(?!\[\W*\d{{1,3}}\W*\]))?\[(?P<label>{_LABEL})\]\( *(?P<target>{_TARGET})(?: +"[^\n]*?")? *\)"""
+    r"(?P<picture>!(?!\[\W*\d{1,3}\W*\]))?"
+    rf"""\[(?P<label>{_LABEL})\]\( *(?P<target>{_TARGET})(?: +"[^\n]*?")? *\)"""
     r"""|<a\b[^<>]{0,500}?\bhref=["'](?P<href>[^"'<>]+)["'][^<>]*>(?P<anchor>.{0,500}?)</a>"""
     rf"|<(?P<bracketed>https?://[^\s<>]+)>|(?P<bare>{_BARE})",
     re.IGNORECASE,

@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from byline.audit.links import LINK, addresses_in, label_of
 from byline.text.citations import cited
@@ -17,12 +18,14 @@ SOURCES_HEADING = (
     r"(?:(?:key|main|primary|selected|cited|list of|data) )?(?:sources?|references?|citations?|bibliography)"
     r"(?: (?:list|cited|consulted|used|(?:and|&) (?:references|sources|notes|links|further reading)))?"
     r"|works? (?:cited|consulted)|(?:foot|end) ?notes|source: conversation with .*"
-    r"|(?:主な|主要)?(?:出典|出所|典拠|情報源|ソース|脚注|引用元?|(?:参考|参照|引用)(?:文献|資料|リンク|サイト|元|url)?)"
+    r"|(?:主な|主要)?(?:出典|出所|典拠|情報源|ソース|脚注|引用元?"
+    r"|(?:参考|参照|引用)(?:文献|資料|リンク|サイト|元|url)?)"
     r"(?:・\w{2,4})?(?:一覧|リスト)?|参考来源|참고 ?문헌|références|bibliographie|quellen|referencias|fuentes"
 )
 _READING_HEADING = (
     r"(?:further|related|recommended|additional|suggested|more) (?:reading|links|articles|resources)"
-    r"|see also|(?:read|learn) more|関連(?:記事|リンク|情報|ページ)|あわせて読みたい|(?:さらに|もっと)詳しく.{0,8}"
+    r"|see also|(?:read|learn) more|関連(?:記事|リンク|情報|ページ)|あわせて読みたい"
+    r"|(?:さらに|もっと)詳しく.{0,8}"
 )
 _HEADING = re.compile(
     r"[\W_\d]*(?:"
@@ -37,7 +40,9 @@ _ENTRY = re.compile(
 )
 _AUTHOR_AND_YEAR = re.compile(r".{2,200}[(（](?:(?:19|20)\d\d|n\.d\.)")
 _CITES_IN_BRACKETS = re.compile(r"\(\[[^\[\]]+\]\([^()]+\)\)\.?$")
-_NUMBERED_MARK = re.compile(r"\[\^?\d+(?![\d ]|\]\()|\[cite|[【［]\d|<sup>|[¹²³⁴-⁹]|[a-z]\.\d{1,3}(?:\s|$)|[ぁ-ん] ?\d{1,3}。")
+_NUMBERED_MARK = re.compile(
+    r"\[\^?\d+(?![\d ]|\]\()|\[cite|[【［]\d|<sup>|[¹²³⁴-⁹]|[a-z]\.\d{1,3}(?:\s|$)|[ぁ-ん] ?\d{1,3}。"
+)
 _RULE = re.compile(r" *(?:[-*_] *){3,}")
 _CLOSING_LINES = 2  # An assistant may sign off below its list.
 
@@ -102,14 +107,17 @@ def _headed_lists(lines: Sequence[str]) -> _Found:
         if any(entry.addresses for entry in entries) or (is_last and all(each.label for each in entries)):
             end = entries[-1].lines.stop if entries else at + 1
             is_reading = bool(heading["reading"])
-            yield range(at, end), [replace(each, is_further_reading=is_reading) for each in _numbered(entries)]
+            yield (
+                range(at, end),
+                [replace(each, is_further_reading=is_reading) for each in _numbered(entries)],
+            )
 
 
 def _unheaded_lists(lines: Sequence[str]) -> _Found:
     """`[1] … address` is an entry anywhere. Other lists are references only at the end of the report."""
     filled = [at for at, line in enumerate(lines) if line.strip()]
     end = 0
-    for before, at in zip(filled, filled[1:], strict=False):
+    for before, at in pairwise(filled):
         if at < end or not (entries := list(_entries_from(lines, at, is_headed=False))):
             continue
         end = entries[-1].lines.stop
@@ -121,7 +129,9 @@ def _unheaded_lists(lines: Sequence[str]) -> _Found:
         is_cited = marker["number"] and any(map(_NUMBERED_MARK.search, lines[:at]))
         is_plain = all(_states_nothing(_ENTRY.sub("", lines[entry.lines.start], 1)) for entry in entries)
         if marker["enclosed"] or marker["raised"] or (is_last and (is_cited or is_plain)):
-            is_heading = before != filled[0] and len(lines[before]) < 60 and not is_sentence(plain(lines[before]))
+            is_heading = (
+                before != filled[0] and len(lines[before]) < 60 and not is_sentence(plain(lines[before]))
+            )
             is_heading &= not (LINK.search(lines[before]) or re.search(r"\d|\|", lines[before]))
             yield range(before if is_heading else at, end), _numbered(entries)
 
@@ -193,14 +203,20 @@ def _ends_in_link(line: str) -> bool:
     """As a reference does, but for a date or a site's name. A sentence has its link anywhere."""
     last = list(LINK.finditer(line))[-1:]
     is_last = not last or len(line[last[0].end() :].split()) <= 5
-    return bool(_AUTHOR_AND_YEAR.match(line)) or (is_last and not (last and label_of(last[0]))) or _states_nothing(line)
+    return (
+        bool(_AUTHOR_AND_YEAR.match(line))
+        or (is_last and not (last and label_of(last[0])))
+        or _states_nothing(line)
+    )
 
 
 def _states_nothing(text: str) -> bool:
     """Whether it is a link with no more than a name beside it."""
     outside = LINK.sub("", text).strip(" .-*")
     is_bare = not any(label_of(link) for link in LINK.finditer(text))
-    is_prose = re.search(r"[%％$€£¥円。]|\d [a-z]", outside) or (not is_bare and re.search(r"\b[a-z]+\W+[a-z]", outside))
+    is_prose = re.search(r"[%％$€£¥円。]|\d [a-z]", outside) or (
+        not is_bare and re.search(r"\b[a-z]+\W+[a-z]", outside)
+    )
     return len(outside) <= (80 if is_bare else 30) and not is_prose
 
 

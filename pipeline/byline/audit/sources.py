@@ -44,7 +44,11 @@ def _page(cited: Cited, fetcher: Fetcher, language: str) -> Source:
         raise PageError(message("no_address" if cited.name else "address_lost", language))
     source = fetcher.get(cited.url)
     # Many sites answer so for a page that is gone, and their front page would prove its sentences false.
-    if _is_front_page(source.url) and not _is_front_page(cited.url) and site_of(source.url) == site_of(cited.url):
+    if (
+        _is_front_page(source.url)
+        and not _is_front_page(cited.url)
+        and site_of(source.url) == site_of(cited.url)
+    ):
         raise PageError(message("leads_to_front_page", language))
     return source
 

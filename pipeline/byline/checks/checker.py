@@ -18,12 +18,13 @@ from byline.checks.rules.links import URL, url_key
 from byline.checks.sentence import DraftContext, Sentence, WholeDraft
 from byline.checks.source_index import IndexedSource
 from byline.checks.sums import sourced_sums
+from byline.checks.unreadable import PartlyReadable, is_unreadable, unreadable_sources
 from byline.checks.verdicts import claim_of
 from byline.checks.wording import message
-from byline.checks.words import detect_language
 from byline.draft import Calculation, Draft
 from byline.source import Source
 from byline.text.citations import cited
+from byline.text.languages import detect_language
 from byline.text.scripts import join
 
 TITLE = -1  # Its position, before the claims of the body.
@@ -98,7 +99,10 @@ class Checker:
         sums = sourced_sums(calculations, indexed.values())
         context = DraftContext(self._today, self._topic, detect_language(prose), self._may_copy, sums, urls)
         cites_all = self._unmarked_cites_all and not cited(draft.body)
-        sentences = sentences_of(draft.title, draft.body, indexed, context, cites_all)
+        parts = list(
+            map(PartlyReadable.of, sentences_of(draft.title, draft.body, indexed, context, cites_all))
+        )
+        sentences = [part.sentence for part in parts]
 
         language = self._language or context.language
 
@@ -106,14 +110,19 @@ class Checker:
         cases = [self._case(each, defences.get(_marked_sentence(each))) for each in sentences]
         earlier = {_marked(claim.text): claim for claim in settled}
         known = {case: claim for case in cases if (claim := _settled(case, earlier))}
-        judgements = self._judgements([case for case in cases if case not in known], shown or {}, language)
+        judgeable = [case for case, part in zip(cases, parts, strict=True) if part.can_be_judged]
+        judgements = self._judgements(
+            [case for case in judgeable if case not in known], shown or {}, language
+        )
         title, *claims = (
-            known.get(case) or claim_of(case, judgements.get(case), cites_all, language) for case in cases
+            known.get(case) or part.claim(claim_of(case, judgements.get(case), cites_all, language), language)
+            for case, part in zip(cases, parts, strict=True)
         )
 
         used = [indexed[n] for n in (indexed if cites_all else cited(draft.body)) if n in indexed]
+        readable = [source for source in used if not is_unreadable(source.original)]
         whole = WholeDraft(
-            draft.body, prose, sentences[1:], indexed, used, self._length, self._language, context
+            draft.body, prose, sentences[1:], indexed, readable, self._length, self._language, context
         )
         # With a judge, it is of no interest that the rules could not compare two languages.
         overall = [
@@ -124,6 +133,7 @@ class Checker:
             problems.append(
                 Problem("title", message("title_doubted", language, reason=title.reason), title.decision)
             )
+        problems += unreadable_sources(used, language)
         problems += _judge_problems(judgements, language)
         problems += [Problem(each.rule, reason_for(each, language)) for each in overall]
         positions = tuple(sorted({position for each in overall for position in each.positions}))

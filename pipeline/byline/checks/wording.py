@@ -40,6 +40,12 @@ _WORDS = {
         "The writer keeps it: {reason}",
         "執筆モデルは次の理由でこの文を変えませんでした：{reason}",
     ),
+    "unreadable": ("{source} could not be read: {cause}.", "{source} を読めませんでした：{cause}"),
+    "behind_unreadable": (
+        "It rests on {marks}, which could not be read.",
+        "根拠の{marks}を読めませんでした。",
+    ),
+    "in_the_others": ("As for its other sources: {reason}", "ほかの出典との照合では：{reason}"),
     "no_passage": ("No passage on this was found.", "該当する箇所は見つかりませんでした。"),
 }
 

@@ -14,6 +14,7 @@ from byline.errors import BylineError, UsageError
 from byline.progress import bill
 from byline.render import format_for, is_binary, to_bytes, write_file
 from byline.render.files import refuse_unwritable
+from byline.render.labels import labels_for
 from byline.settings import Settings
 from byline.text.lines import one_line, printable
 
@@ -80,6 +81,10 @@ class Delivery:
         """Gives the exit status. What is no article leaves no file, except as JSON for a program."""
         if article.status not in ("failed", "skipped") or self._format == "json":
             self._send(article)
+        if article.counts:
+            from byline.render.view import counts_in_words
+
+            complain(counts_in_words(article.counts, labels_for(article.language)).strip())
         for problem in article.problems:
             label = "Error" if article.status == "failed" and not problem.is_advisory else problem.kind
             complain(f"{label}{' (accepted)' if problem.decision else ''}: {one_line(problem.message)}")

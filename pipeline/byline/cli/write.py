@@ -62,9 +62,13 @@ def resume(id: str, note: str, flagged: str | None, **options: Any) -> None:
     "--job", default="", metavar="ID", help="Use this job's sources, by its latest version's numbers."
 )
 @flags("check", "model", "judge_model", "fallback_model", "price", "prompts", "length", "language", "desk")
-@flags("allow_host", "timezone", "timeout", "delivery", "store")
+@flags("allow_host", "timezone", "timeout", "fresh", "delivery", "store")
+@click.option("--max-cost", metavar="USD", help="Stop judging at this cost. Default: no limit.")
 def check(draft: str, more: tuple[str, ...], source: tuple[str, ...], job: str, **options: Any) -> None:
-    """Check any DRAFT against its sources. [1] means the first. Give - to read standard input."""
+    """Check any DRAFT against the links that it cites.
+
+    Or give the sources: [1] then means the first. Give - as DRAFT to read standard input.
+    """
     if more and len(source) > 1:
         raise UsageError(
             "The order of the sources is unclear. Give --source once before all, or before each."
@@ -76,7 +80,8 @@ def check(draft: str, more: tuple[str, ...], source: tuple[str, ...], job: str, 
         path = Path(draft).expanduser()
         given = [each if is_web(each) else Path(each) for each in (*source, *more)]
         refuse_to_replace([path, *map(Path, given)], Path(settings.output))
-        text = read_piped_draft(sys.stdin.buffer) if draft == "-" else read_draft(path)
+        is_audit = not (given or job)
+        text = read_piped_draft(sys.stdin.buffer, is_audit) if draft == "-" else read_draft(path, is_audit)
         return jobs.check(text, given, settings, job)
 
     _deliver(options, work)

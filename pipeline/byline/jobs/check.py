@@ -1,69 +1,118 @@
 """Checking a draft with no research and no repair: anyone's draft, or an editor's change to one of ours."""
 
 import hashlib
-import os
-from collections.abc import Iterable
-from dataclasses import replace
-from datetime import date
-from os import PathLike
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
 
-from byline.article import Article, Measure
-from byline.checks import Judge
+from byline.article import Article, Problem
 from byline.control import RunControl
 from byline.draft import Draft
-from byline.errors import JobError, UsageError
-from byline.job import Call, Version
-from byline.jobs.identity import shaping_options
+from byline.errors import UsageError
+from byline.events import Event
+from byline.job import CHECKS, Job, Version
+from byline.jobs.drafts import Given, with_given_sources, with_own_sources
+from byline.jobs.identity import shaping_options, stored_options
+from byline.jobs.lookup import version_of
 from byline.jobs.resources import Resources
-from byline.readers.files import MOST_DRAFT_MB, has_known_ending, read_file
-from byline.render.md import read_back
-from byline.research.ledger import Ledger
+from byline.jobs.saving import save_version
+from byline.messages import message
 from byline.settings import Settings
-from byline.source import Source, is_web
+from byline.store import LockedJob, Store
 from byline.store.journal import Journal
-from byline.text.languages import language_of
-from byline.threads import parallel_map
-from byline.writing.brief_parser import brief_for, today_in
-from byline.writing.checked import DraftChecker, with_draft
-from byline.writing.limits import limits_for
+from byline.text.lines import one_line
+from byline.writing.checked import DraftChecker
 from byline.writing.numbering import ledger_of, numbered, unnumbered
 
-Given = str | PathLike[str] | Source
+__all__ = ["Checks", "Given", "check_version"]
+
+_IMPORTED = "draft"  # The journal's key for the draft and its sources, as they were first read.
+_RESUMED_WITHIN = timedelta(hours=24)
 
 
-def import_draft(
-    text: str, given: Iterable[Given], of_job: Version | None, settings: Settings, resources: Resources
-) -> Version:
-    """The draft with its sources read, and not yet checked. Those `of_job` come first, by its numbers."""
-    draft, today = _draft_in(text), today_in(settings.timezone)
-    if settings.checking == "off":
-        raise UsageError("With --check off there is nothing to do. Choose rules or full.")
-    theirs = (
-        sorted(zip(of_job.numbers, of_job.sources, strict=True), key=lambda pair: pair[0]) if of_job else []
-    )
-    sources = [source for _, source in theirs]
-    sources += parallel_map(lambda each: _source(each, settings, resources, today), given)
-    if not sources:
-        remedy = (
-            f"Job {of_job.article.id} has none, so give --source" if of_job else "Give --source, or --job"
+@dataclass(frozen=True)
+class Checks:
+    """The checks of other people's drafts. Half of an id stands for the draft, and half for its sources."""
+
+    settings: Settings
+    resources: Resources
+    control: RunControl
+
+    def check(self, text: str, given: Sequence[Given], of_job: Version | None, is_stored: bool) -> Article:
+        settings = self.settings
+        if settings.checking == "off":
+            raise UsageError("With --check off there is nothing to do. Choose rules or full.")
+        fingerprint = _digest(text, sorted(shaping_options(settings).items()))
+        is_audit = not (given or of_job)
+        last = self._last_check(fingerprint) if is_audit and is_stored and not settings.fresh else None
+        # Pages change from minute to minute, and the verdicts that were paid for are about the old ones.
+        if last and datetime.now(UTC) - last.updated < _RESUMED_WITHIN and self._is_unfinished(last):
+            with self._store.hold(last.id, self.control.deadline) as locked:
+                return self.resume(locked, locked.job or last)
+
+        if is_audit:
+            new = with_own_sources(text, settings, self.resources, self.control)
+        else:
+            new = with_given_sources(text, given, of_job, settings, self.resources)
+        id = f"check-{fingerprint[:6]}{_digest(fingerprint, [each.text for each in new.sources])[:6]}"
+        new, may_copy = new.with_article(id=id), bool(of_job) and settings.is_extractive
+        if not is_stored:
+            return self._checked(new, Journal(), may_copy).article
+        with self._store.hold(id, self.control.deadline) as locked:
+            job = locked.job or _job_for(new, fingerprint)
+            if settings.fresh:
+                locked.clear_journal()
+            elif job.versions and not self._is_unfinished(job):
+                latest = version_of(self._store, job)
+                if latest.draft == new.draft:
+                    return latest.article
+            earlier = version_of(self._store, last) if last and last.versions else None
+            return self._run(locked, job, new, may_copy, earlier)
+
+    def resume(self, locked: LockedJob, job: Job) -> Article:
+        """Goes on with the sources as they were. A finished check is given again."""
+        if not self._is_unfinished(job):
+            return version_of(self._store, job).article
+        if _IMPORTED not in locked.journal():
+            raise UsageError(f"Job {job.id} was stopped before its draft was saved. Check the draft again.")
+        self.control.listener(Event("note", message("resuming", self.settings.language or "en", id=job.id)))
+        return self._run(locked, job, None, self.settings.is_extractive, None)
+
+    @property
+    def _store(self) -> Store:
+        return self.resources.store(self.settings)
+
+    def _last_check(self, fingerprint: str) -> Job | None:
+        jobs = filter(None, map(self._store.job, self._store.ids(f"check-{fingerprint[:6]}")))
+        same = (job for job in jobs if job.fingerprint == fingerprint)
+        return max(same, key=lambda job: job.updated, default=None)
+
+    def _is_unfinished(self, job: Job) -> bool:
+        return not job.versions or version_of(self._store, job).is_cut_short
+
+    def _run(
+        self, locked: LockedJob, job: Job, new: Version | None, may_copy: bool, earlier: Version | None
+    ) -> Article:
+        def imported() -> Version:
+            assert new
+            return new
+
+        job = replace(job, options=stored_options(self.settings, self.resources))
+        locked.save(job)
+        journal = locked.journal()
+        version = journal.once(_IMPORTED, Version, imported)
+        self.control.listener(Event("job", job.id, version.article.language))
+        return save_version(locked, job, self._checked(version, journal, may_copy, earlier))
+
+    def _checked(
+        self, new: Version, journal: Journal, may_copy: bool, earlier: Version | None = None
+    ) -> Version:
+        assert new.draft
+        # The verdicts and decisions of an earlier audit hold for the pages that have not changed.
+        earlier = earlier if earlier and earlier.draft == new.draft else None
+        return check_version(
+            new, new.draft, self.settings, self.resources, self.control, journal, may_copy, earlier
         )
-        raise UsageError(f"There is no source to check against. {remedy}.")
-
-    brief = brief_for(
-        "draft", replace(settings, language=settings.language or language_of(draft.body)), today
-    )
-    article = Article(
-        id=_id_of(text, sources, settings),
-        status="unchecked",
-        language=brief.language,
-        model="rules",
-        length=Measure(brief.length.target if settings.length else None, 0, brief.length.unit),
-    )
-    addresses = [*(of_job.addresses if of_job else ()), *(source.url for source in sources)]
-    ledger = Ledger(sources, of_job.calculations if of_job else (), filter(None, addresses))
-    version = Version(article=article, brief=brief, is_imported=True, change="check")
-    return numbered(with_draft(version, draft), ledger)
 
 
 def check_version(
@@ -74,79 +123,44 @@ def check_version(
     control: RunControl,
     journal: Journal,
     may_copy: bool,
+    earlier: Version | None = None,
 ) -> Version:
     """`version` with `draft`, which cites by the ledger's numbers, checked and in the place of its own."""
     assert version.brief
-    brief, ledger, calls = version.brief, ledger_of(version), list[Call]()
-    control, judge = control.speaking(brief.language), None
+    brief, ledger, control = version.brief, ledger_of(version), control.speaking(version.brief.language)
+    judging = None
     if settings.checking == "full":
-        judge, calls = _judge(version, settings, resources, control, journal)
+        from byline.jobs.check_judge import CheckJudge  # It brings LangChain.
+
+        judging = CheckJudge(version, settings, resources, control, journal)
     checker = DraftChecker(
         brief,
-        judge,
+        judging.judge if judging else None,
         resources.checks,
         control.listener,
         language=brief.language if settings.language or not version.is_imported else None,
         may_copy=may_copy,
         is_imported=version.is_imported,
-        earlier=version,
+        earlier=earlier or version,
     )
     checked = checker.check(draft, ledger).into(replace(version, article=unnumbered(version)))
-    if version.is_imported and (model := resources.judge(settings, brief)):
-        checked = checked.with_article(model=model.name)
-    return numbered(checked.with_calls(calls), ledger)
+    if judging:
+        checked = checked.with_calls(judging.calls)
+        checked = checked.with_article(model=judging.model) if version.is_imported else checked
+        problems = checked.article.problems
+        is_unfinished = judging.is_over_limit or any(problem.kind == "judge" for problem in problems)
+        if is_unfinished and version.change == "check":
+            note = Problem("note", message("check_unfinished", brief.language))
+            checked = replace(checked, is_cut_short=True).with_article(problems=(*problems, note))
+    return numbered(checked, ledger)
 
 
-def _judge(
-    version: Version, settings: Settings, resources: Resources, control: RunControl, journal: Journal
-) -> tuple[Judge | None, list[Call]]:
-    """With the list that its calls will be added to."""
-    from byline.writing.judging import judge_on
-    from byline.writing.spending import Spending
-
-    assert version.brief
-    try:
-        model = resources.judge(settings, version.brief)
-    except JobError as error:
-        cause = str(error).partition(" To try byline")[0]
-        raise JobError(f"{cause} To check with no model, add `--check rules`.", error.kind) from error
-    spending = Spending(limits_for(settings, version.brief.length), journal, control, control.listener)
-    return judge_on(
-        model, spending.judge, resources.templates(settings, version.brief.language)
-    ), spending.trace
+def _job_for(new: Version, fingerprint: str) -> Job:
+    assert new.draft and new.brief
+    now, topic = datetime.now(UTC), new.draft.title or one_line(new.draft.body[:100])
+    job = Job(id=new.article.id, topic=topic, scope=CHECKS, created=now, updated=now, today=new.brief.today)
+    return replace(job, fingerprint=fingerprint)
 
 
-def _id_of(text: str, sources: Iterable[Source], settings: Settings) -> str:
-    parts = (text, [source.text for source in sources], sorted(shaping_options(settings).items()))
-    return f"check-{hashlib.sha256(ascii(parts).encode()).hexdigest()[:12]}"
-
-
-def _draft_in(text: str) -> Draft:
-    if len(text.encode(errors="replace")) > MOST_DRAFT_MB * 2**20:
-        raise UsageError(f"The draft is over the limit of {MOST_DRAFT_MB} MB. Check it in parts.")
-    draft = read_back(text)
-    if not draft.body.strip():
-        raise UsageError("The draft is empty. Give the text of an article.")
-    return draft
-
-
-def _source(given: Given, settings: Settings, resources: Resources, today: date) -> Source:
-    """A string is the source's text, unless it is a web address alone."""
-    if isinstance(given, Source):
-        return given
-    if isinstance(given, PathLike):
-        return replace(read_file(Path(given).expanduser()), retrieved=today)
-    if not isinstance(given, str):
-        raise UsageError(
-            f"A source cannot be a {type(given).__name__}. Give text, a URL, a Path or a Source."
-        )
-    if has_known_ending(Path(given)) and os.path.isfile(given):  # noqa: PTH113 (Path raises on long text.)
-        raise UsageError(f"A string is a source's own text. To read the file, give Path({given!r}).")
-    if not (is_web(given) and len(given.split()) == 1):
-        return Source(given)
-    from byline.web.fetch import PageError
-
-    try:
-        return replace(resources.fetcher(settings).get(given), retrieved=today)
-    except PageError as error:
-        raise UsageError(f"Cannot read {given}: {error}. Save the page, and give the file.") from error
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]

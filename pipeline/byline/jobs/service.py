@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, timedelta
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from byline.article import WITH_ARTICLE, Article
@@ -13,14 +12,12 @@ from byline.control import RunControl
 from byline.errors import JobError, UsageError
 from byline.events import Event
 from byline.job import CHECKS, Job, Version
-from byline.jobs.identity import job_id, stored_options
+from byline.jobs.identity import job_id
 from byline.jobs.lookup import find_job, version_of
 from byline.jobs.resources import Resources
 from byline.jobs.saving import save_version
 from byline.settings import Settings
 from byline.store import Busy, LockedJob, Store
-from byline.store.journal import Journal
-from byline.text.lines import one_line
 from byline.writing.brief_parser import brief_for, today_in, typed_text
 
 if TYPE_CHECKING:
@@ -92,8 +89,11 @@ class Jobs:
         *,
         is_stored: bool = True,
     ) -> Article:
-        """Anyone's draft. `[1]` is the first source, or with a `job`, the first of its latest version."""
-        from byline.jobs.check import check_version, import_draft
+        """Anyone's draft. `[1]` is the first source, or with a `job`, the first of its latest version.
+
+        With neither, it is audited: its own citations are its sources.
+        """
+        from byline.jobs.check import Checks
 
         store, of_job = self.store(settings), None
         if job:
@@ -101,29 +101,7 @@ class Jobs:
             of_job = version_of(store, found)
             # So that the job's sources go to no Region that its writer did not choose.
             settings = load_settings({name: found.options.get(name) for name in _MODELS} | settings.given)
-        new = import_draft(text, sources, of_job, settings, self.resources)
-        assert new.draft and new.brief
-        may_copy = bool(job) and settings.is_extractive
-        check = partial(
-            check_version, new, new.draft, settings, self.resources, self.control, may_copy=may_copy
-        )
-        if not is_stored:
-            return check(Journal()).article
-        with store.hold(new.article.id, self.control.deadline) as locked:
-            now, topic = datetime.now(UTC), new.draft.title or one_line(new.draft.body[:100])
-            stored = locked.job or Job(
-                id=new.article.id, topic=topic, scope=CHECKS, created=now, updated=now, today=new.brief.today
-            )
-            if stored.versions and not settings.fresh:
-                latest = version_of(store, stored)
-                if latest.draft == new.draft and not latest.is_cut_short:
-                    return latest.article
-            stored = replace(stored, options=stored_options(settings, self.resources))
-            locked.save(stored)
-            self.control.listener(Event("job", stored.id, new.brief.language))
-            version = check(locked.journal())
-            is_unjudged = any(problem.kind == "judge" for problem in version.article.problems)
-            return save_version(locked, stored, replace(version, is_cut_short=is_unjudged))
+        return Checks(settings, self.resources, self.control).check(text, list(sources), of_job, is_stored)
 
     def accept(
         self,
@@ -234,6 +212,10 @@ class Jobs:
 
     def _go_on(self, id: str, options: Mapping[str, Any], instruction: str, is_revision: bool) -> Article:
         with self._locked(id, options) as (locked, job, settings):
+            if job.scope == CHECKS and not instruction:
+                from byline.jobs.check import Checks
+
+                return Checks(settings, self.resources, self.control).resume(locked, job)
             if job.scope == CHECKS:
                 raise UsageError(
                     f"Job {job.id} is the check of a draft. Change the draft, or check it again."

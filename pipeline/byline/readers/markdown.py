@@ -16,7 +16,9 @@ from byline.text.tables import table_lines
 _TAG = re.compile(r"<!--.*?(?:-->|$)|<(script|style)\b.*?(?:</\1>|$)|<[^<>]*>", re.DOTALL | re.IGNORECASE)
 _FOOTNOTE = re.compile(r"\[\^[\w-]+\]:?")  # CommonMark knows none.
 # An entry in a list of sources, which has to keep its line.
-_ENTRY = re.compile(r"\[[^\[\]]+\]:|\\?[\[(【]\d+.*https?://|.*https?://[^\s()]+$|\W*(?:Sources?|出典)\W*[:：]")
+_ENTRY = re.compile(
+    r"\[[^\[\]]+\]:|\\?[\[(【]\d+.*https?://|.*https?://[^\s()]+$|\W*(?:Sources?|出典)\W*[:：]"
+)
 
 
 def read(document: Document) -> Source:

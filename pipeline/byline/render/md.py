@@ -4,12 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from byline.article import Article, Citations
-from byline.render.md_reader import ESCAPES, read_back
+from byline.render.md_reader import ESCAPES
 from byline.render.view import ArticleView, Listing, view_of
 from byline.text.citations import MARK
 from byline.text.markdown import code_in, open_fence
-
-__all__ = ["read_back", "render"]
 
 # The one character that makes each of these live.
 _LIVE = re.compile(

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from itertools import dropwhile, pairwise
 
 from byline.draft import Draft
 from byline.render.labels import in_every_language
@@ -36,17 +36,23 @@ class _Block:
         return self.tag == "blockquote" and _squeezed(self.words).endswith(tuple(map(_squeezed, lines)))
 
 
-def read_back(text: str) -> Draft:
-    """The title and body, without the status line, review list, sources and notes that byline adds."""
+def without_review(text: str) -> str:
+    """Without the status line, the lists of open and accepted points, and the notes that byline adds."""
     text = _ESCAPED_MARK.sub(r"[\1]", re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
-    fields, text = front_matter(text)
-    title = fields.get("title", "")
-    blocks = _blocks(text)
+    rest = front_matter(text)[1]
+    blocks = _blocks(rest)
     has_no_article = any(block.is_status(*_NO_ARTICLE) for block in blocks)
-    blocks = [block for block in blocks if not block.is_status("review", *_NO_ARTICLE)]
+    blocks = [block for block in blocks if not block.is_status("ready", "approved", "review", *_NO_ARTICLE)]
+    blocks = _without_notes(_without_points(blocks, "problems" if has_no_article else "to_review"))
+    return text[: len(text) - len(rest)] + "".join(block.source for block in blocks)
+
+
+def read_back(text: str) -> Draft:
+    """The title and body, without all that byline adds, its list of sources included."""
+    fields, text = front_matter(without_review(text))
+    title, blocks = fields.get("title", ""), _without_sources(_blocks(text))
     if blocks and blocks[0].tag == "h1":
         title = blocks.pop(0).words
-    blocks = _without_notes(_without_lists(blocks, "problems" if has_no_article else "to_review"))
     body = "".join(block.source for block in blocks).lstrip("\n").rstrip()
     for character, escape in ESCAPES.items():
         body = body.replace(escape, character)
@@ -75,19 +81,29 @@ def _plain_title(body: str) -> tuple[str, str]:
     return ("", body) if is_sentence(title) and not is_question else (title, rest.lstrip("\n"))
 
 
-def _without_lists(blocks: list[_Block], review_label: str) -> list[_Block]:
+def _without_points(blocks: list[_Block], review_label: str) -> list[_Block]:
     """An article may have a section of the same name: ours is the last, and has a list of our kind."""
-    sources = review = None
+    review = accepted = None
     for at, (heading, content) in enumerate(pairwise(blocks)):
-        if heading.is_heading("sources", "references") and _REFERENCE.match(content.source):
-            sources = at
-        elif heading.is_heading(review_label) and content.tag == "ul":
+        if heading.is_heading(review_label) and content.tag == "ul":
             review = at
-    ours = {at + step for at in (sources, review) if at is not None for step in (0, 1)}
-    if sources is not None:  # In Word, each source is a paragraph of its own.
-        rest = range(sources + 2, len(blocks))
-        ours.update(takewhile(lambda at: re.match(MARK, blocks[at].source), rest))
+        elif heading.is_heading("accepted") and content.tag == "ul" and _has_decision(content):
+            accepted = at
+    ours = {at + step for at in (review, accepted) if at is not None for step in (0, 1)}
     return [block for at, block in enumerate(blocks) if at not in ours]
+
+
+def _without_sources(blocks: list[_Block]) -> list[_Block]:
+    for at in reversed(range(len(blocks) - 1)):
+        if blocks[at].is_heading("sources", "references") and _REFERENCE.match(blocks[at + 1].source):
+            # In Word, each source is a paragraph of its own.
+            return [*blocks[:at], *dropwhile(lambda block: re.match(MARK, block.source), blocks[at + 2 :])]
+    return blocks
+
+
+def _has_decision(block: _Block) -> bool:
+    wordings = (re.sub(r"\\{\w+\\}", ".+", re.escape(each)) for each in in_every_language("accepted_by"))
+    return bool(re.search("|".join(wordings), block.words))
 
 
 def _without_notes(blocks: list[_Block]) -> list[_Block]:

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import date
 
-from byline.article import DOUBTFUL, Article, Citations, Claim, Decision, Problem, Reference, Status
+from byline.article import DOUBTFUL, Article, Citations, Claim, Counts, Decision, Problem, Reference, Status
 from byline.render.cleaning import edited, link_to, without_file_addresses, without_folders
 from byline.render.labels import Labels, labels_for
 from byline.source import site_of
@@ -75,6 +75,7 @@ class ArticleView:
     advice: tuple[str, ...]
     digest_notice: str
     length: str
+    counts: Counts | None = None
 
     @property
     def has_article(self) -> bool:
@@ -87,7 +88,13 @@ class ArticleView:
 
     @property
     def status_line(self) -> str:
-        return self.labels[self.status] + self.labels["stop"] + self.labels[f"{self.status}_means"]
+        status = self.labels[self.status] + self.labels["stop"] + self.labels[f"{self.status}_means"]
+        return self.counts_line + status
+
+    @property
+    def counts_line(self) -> str:
+        """What an audit opens with. It is empty for any other article."""
+        return counts_in_words(self.counts, self.labels) if self.counts else ""
 
     @property
     def needs_warning(self) -> bool:
@@ -96,7 +103,7 @@ class ArticleView:
 
     @property
     def shows_status(self) -> bool:
-        return self.needs_warning or (self.status == "approved" and not self.is_clean)
+        return self.needs_warning or bool(self.counts) or (self.status == "approved" and not self.is_clean)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -184,7 +191,16 @@ def view_of(article: Article, citations: Citations, language: str = "") -> Artic
         advice=tuple(_advice(each, labels) for each in problems if each.is_advisory and not is_clean),
         digest_notice=labels["digest"] if text and article.model == "extractive" else "",
         length=labels[article.length.unit].format(article.length.actual),
+        counts=None if is_clean else article.counts,
     )
+
+
+def counts_in_words(counts: Counts, labels: Labels) -> str:
+    numbers = asdict(counts)
+    # Where a judge has run, no sentence whose sources were read is left unconfirmed.
+    shown = (name for name, count in numbers.items() if count or name != "unconfirmed")
+    parts = labels["comma"].join(labels[f"count_{name}"].format(numbers[name]) for name in shown)
+    return labels["counts"].format(parts)
 
 
 def location_in_words(location: str, labels: Labels) -> str:

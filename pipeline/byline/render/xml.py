@@ -1,6 +1,7 @@
 """`<title>` and `<body>` in an `<article>`, for a publishing system."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from byline.article import Article, Citations, Claim
@@ -13,6 +14,8 @@ def render(article: Article, citations: Citations) -> str:
     root = Element("article", status=view.status)
     if view.digest_notice:
         root.set("note", view.digest_notice)
+    if view.counts:
+        SubElement(root, "counts", {name: str(count) for name, count in asdict(view.counts).items()})
     SubElement(root, "title").text = view.title
     SubElement(root, "body").text = view.text if view.has_article else ""
     if not view.has_article:

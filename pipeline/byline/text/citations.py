@@ -12,9 +12,12 @@ _MARK = re.compile(f"{_CODE}|{MARK}")
 _MARK_AND_SPACE = re.compile(f"{_CODE}| ?{MARK}")
 _ITEM = re.compile(r"(\d+)(?: ?[\-–] ?(\d+))?")
 _OFFER = re.compile(
-    r"\b(?:for (?:more|further|additional|full|(?:the |a )?(?:full )?(?:details|background|overview))\b(?! than)"
-    r"|(?:read|learn|find out|see) more\b(?! than)|further reading|see also|click here|you can (?:also )?(?:read|find|visit)"
-    r"|(?:more|further) (?:information|details) (?:is|are|can be))|^\W*(?:see|visit|check out|read|related:) "
+    r"\b(?:for (?:more|further|additional|full"
+    r"|(?:the |a )?(?:full )?(?:details|background|overview))\b(?! than)"
+    r"|(?:read|learn|find out|see) more\b(?! than)|further reading|see also|click here"
+    r"|you can (?:also )?(?:read|find|visit)"
+    r"|(?:more|further) (?:information|details) (?:is|are|can be))"
+    r"|^\W*(?:see|visit|check out|read|related:) "
     r"|詳しくは|詳細(?:について)?は|こちら|関連記事|あわせて読|ご(?:覧|参照)ください|参照(?:して|のこと)",
     re.IGNORECASE,
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
-from byline.article import Article, Claim, Reference, Step
+from byline.article import Article, Claim, Counts, Reference, Step
 from byline.job import Version
 from byline.research.ledger import Ledger
 from byline.source import Source
@@ -43,7 +43,7 @@ def numbered(version: Version, ledger: Ledger) -> Version:
         {number: number for number in sources} if version.is_imported else _by_first_use(citing, sources)
     )
     references = tuple(_reference(number, source, number in in_use) for number, source in sources.items())
-    article = replace(article, sources=references)
+    article = replace(article, sources=references, counts=article.counts and Counts.of(article.claims))
     return replace(
         version,
         article=article if version.is_imported else _renumbered(article, numbering),

@@ -1,0 +1,76 @@
+"""A source that could not be read proves nothing, and disproves nothing."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from byline.article import DOUBTFUL, Claim, Problem
+from byline.checks.rules.citations import states_a_fact
+from byline.checks.sentence import Sentence
+from byline.checks.source_index import IndexedSource
+from byline.checks.wording import message
+from byline.source import Source
+from byline.text.scripts import join
+
+# No source could answer these.
+_STANDING = frozenset({"unknown_source", "too_long", "own_check", "house_style"})
+
+
+def is_unreadable(source: Source) -> bool:
+    return not source.text and bool(source.unread)
+
+
+@dataclass(frozen=True)
+class PartlyReadable:
+    """`sentence` is what the rules and the judge get: `whole`, less the sources that are `unreadable`."""
+
+    whole: Sentence
+    sentence: Sentence
+    unreadable: tuple[int, ...]
+
+    @classmethod
+    def of(cls, whole: Sentence) -> "PartlyReadable":
+        unreadable = tuple(source.number for source in whole.sources if is_unreadable(source.original))
+        if not unreadable:
+            return cls(whole, whole, ())
+        sources = [source for source in whole.sources if source.number not in unreadable]
+        cites = [number for number in whole.cites if number not in unreadable]
+        return cls(whole, replace(whole, sources=sources, cites=cites), unreadable)
+
+    @property
+    def can_be_judged(self) -> bool:
+        return not self.unreadable or bool(self.sentence.sources)
+
+    def claim(self, found: Claim, language: str) -> Claim:
+        """What the readable sources do not bear out may stand in one of the others."""
+        if not self.unreadable or found.verdict == "supported" or _STANDING & set(found.rules):
+            return found
+        cites_one = len(self.sentence.cites) < len(self.whole.cites)
+        is_claim = self.whole.role != "reference" and (cites_one or states_a_fact(self.whole))
+        is_unchecked = is_claim and (not self.sentence.sources or (cites_one and found.verdict != "no_claim"))
+        if found.verdict not in DOUBTFUL and not is_unchecked:
+            return found
+        reasons = [message("behind_unreadable", language, marks=_marks(self.unreadable[:8]))]
+        if found.verdict in DOUBTFUL and self.sentence.sources:
+            reasons.append(message("in_the_others", language, reason=found.reason))
+        return Claim(
+            found.text,
+            found.start,
+            found.end,
+            tuple(source.number for source in self.whole.sources if self.whole.cites),
+            "unconfirmed",
+            join(reasons),
+            found.evidence,
+            rules=("unreadable",),
+        )
+
+
+def unreadable_sources(cited: Collection[IndexedSource], language: str) -> Iterator[Problem]:
+    for each in cited:
+        if is_unreadable(source := each.original):
+            name = source.url or source.title
+            values = {"source": f"[{each.number}] {name}".strip(), "cause": source.unread[0]}
+            yield Problem("unreadable", message("unreadable", language, **values))
+
+
+def _marks(numbers: Iterable[int]) -> str:
+    return "".join(f"[{number}]" for number in numbers)

@@ -1,0 +1,207 @@
+import json
+import subprocess
+import sys
+from email import message_from_bytes, policy
+from io import BytesIO
+from zipfile import ZipFile
+
+import docx
+import pytest
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+
+import byline
+from byline.article import Counts
+from byline.errors import UsageError
+from byline.testing import Refuse
+from byline.testing.judge import agreeable_judge
+
+COUNTS = "Sentences: 2 supported, 1 unsupported, 1 uncited, 1 behind a link that could not be read."
+
+
+@pytest.fixture
+def report(news):
+    launch, costs = news.urls["launch"], news.urls["costs"]
+    return f"""# The electric ferry
+
+The Petrel carries 240 passengers. ([News][1]) The crossing takes 18 minutes. ([News][2])
+
+The harbour authority paid $97 million for the ferry ([Port]({costs})).
+
+A second boat will carry 300 passengers ([Gazette]({news.url}/gone)).
+
+Fares will fall by 15% in 2027. For more on Marrow Island Ferries, see [the guide]({news.url}/guide).
+
+[1]: {launch}?utm_source=chatgpt.com "Launch"
+[2]: {launch}#:~:text=The%20crossing "Launch"
+"""
+
+
+def verdicts(article):
+    return [claim.verdict for claim in article.claims]
+
+
+def test_a_report_is_checked_against_its_own_links(bedrock, news, report):
+    article = byline.check(report)
+    assert verdicts(article) == [
+        "supported",
+        "supported",
+        "unsupported",
+        "unconfirmed",
+        "uncited",
+        "no_claim",
+    ]
+    assert article.counts == Counts(supported=2, unsupported=1, uncited=1, unreadable=1)
+    assert sorted(news.fetched) == ["/costs", "/gone", "/launch"]
+    (dead,) = [problem for problem in article.problems if problem.kind == "unreadable"]
+    assert dead.message == f"[3] {news.url}/gone could not be read: HTTP 404."
+    assert not any("second boat" in asked.message for asked in bedrock.judged)
+
+
+@pytest.mark.parametrize("format", ["md", "html", "xml", "json", "eml", "docx", "pptx"])
+def test_every_format_has_the_counts(bedrock, report, tmp_path, format):
+    content = byline.check(report).save(tmp_path / f"audit.{format}").read_bytes()
+    if format in ("docx", "pptx"):
+        content = ZipFile(BytesIO(content)).read(
+            {"docx": "word/document.xml"}.get(format, "ppt/slides/slide1.xml")
+        )
+    elif format == "eml":
+        content = message_from_bytes(content, policy=policy.default).get_body().get_content().encode()
+    wanted = {"xml": 'uncited="1" unreadable="1"', "json": '"unreadable": 1'}.get(format, COUNTS)
+    assert wanted in content.decode()
+
+
+def test_the_terminal_shows_progress_and_then_the_counts(bedrock, cli, report):
+    result = cli("check", "-", input=report)
+    assert result.exit_code == 3
+    assert result.stdout.startswith(f"# The electric ferry\n\n> {COUNTS} Needs review.")
+    assert result.stderr.index("3/3 ") < result.stderr.index(COUNTS) < result.stderr.index("unsupported: ")
+
+
+def test_a_dead_link_alone_holds_the_draft_until_an_editor_accepts_it(cli, news):
+    draft = "The Petrel carries 240 passengers[^1]. It has 9 decks[^1][^2].\n\n"
+    draft += f"[^1]: {news.urls['launch']}\n[^2]: {news.url}/gone"
+    article = json.loads(cli("check", "-", "--check", "rules", "--format", "json", input=draft).stdout)
+    assert article["status"] == "review"
+    assert [(claim["verdict"], claim["rules"]) for claim in article["claims"]] == [
+        ("unconfirmed", []),
+        ("unconfirmed", ["unreadable"]),
+    ]
+    assert cli("accept", article["id"], "unreadable").exit_code == 0
+
+
+def test_links_that_cannot_be_read_never_make_a_sentence_false(news):
+    news.serve("/robots.txt", b"User-agent: *\nDisallow: /private", headers={"Content-Type": "text/plain"})
+    news.page("/", "Welcome to the Gazette, which has all the news of the islands and their many ferries.")
+    news.serve("/moved", b"", 301, {"Location": "/"})
+    news.serve("/film", b"\0", headers={"Content-Type": "video/mp4"})
+    entries = [f"{news.url}/private", f"{news.url}/moved", f"{news.url}/film", "Reed, A. Ferries. 2019."]
+    draft = " ".join(f'The mayor said "we bought {n} boats" [{n}].' for n in range(1, 5))
+    draft += "\n\n## References\n\n" + "\n".join(f"{n}. {entry}" for n, entry in enumerate(entries, 1))
+    article = byline.check(draft, check="rules")
+    assert (article.status, verdicts(article)) == ("review", ["unconfirmed"] * 4)
+    causes = ["robots.txt", "front page", "video/mp4", "no web address"]
+    assert all(cause in each.message for cause, each in zip(causes, article.problems, strict=True))
+
+
+def test_a_private_host_is_not_asked_unless_it_is_allowed(news, monkeypatch):
+    monkeypatch.delenv("BYLINE_ALLOW_HOST")
+    article = byline.check(f"It has 9 decks ({news.urls['launch']}).", check="rules")
+    assert (article.counts, news.fetched) == (Counts(unreadable=1), [])
+
+
+def test_two_links_that_lead_to_one_page_are_one_source(news):
+    short = news.serve("/s/1", b"", 302, {"Location": news.urls["launch"]})
+    draft = (
+        f"The Petrel carries 240 passengers ({short}). The crossing takes 18 minutes ({news.urls['launch']})."
+    )
+    article = byline.check(draft, check="rules")
+    assert [source.url for source in article.sources] == [news.urls["launch"]]
+    assert [claim.sources for claim in article.claims] == [(1,), (1,)]
+
+
+def test_a_japanese_report(bedrock, news):
+    draft = f"運賃は片道200円だ[1]。事業費は5億円だった[1]。\n\n参考文献\n[1] 霧羽新報 {news.urls['bus']}"
+    assert (
+        "文の内訳：裏付けあり1、裏付けなし1、出典なし0、リンク先を読めず0。" in byline.check(draft).render()
+    )
+
+
+def test_the_links_of_a_word_file_and_a_page(news, tmp_path):
+    document = docx.Document()
+    paragraph = document.add_paragraph("The Petrel carries ")
+    link = OxmlElement("w:hyperlink")
+    link.set(qn("r:id"), document.part.relate_to(news.urls["launch"], RELATIONSHIP_TYPE.HYPERLINK, True))
+    link.append(paragraph.add_run("250 passengers")._r)
+    paragraph._p.append(link)
+    paragraph.add_run(".")
+    document.save(tmp_path / "report.docx")
+    (tmp_path / "report.html").write_text(
+        '<p>The Petrel carries 250 passengers.<sup><a href="#n1">1</a></sup></p>'
+        f'<ol><li id="n1"><a href="{news.urls["launch"]}">Launch</a></li></ol>'
+    )
+    for name in ("report.docx", "report.html"):
+        (claim,) = byline.check(tmp_path / name, check="rules").claims
+        assert (claim.verdict, claim.sources) == ("unsupported", (1,))
+
+
+def test_its_own_result_can_be_audited_again(bedrock, report):
+    first = byline.check(report)
+    again = byline.check(first.render())
+    assert (again.body, again.counts) == (first.body, first.counts)
+
+
+def test_a_draft_with_no_link_says_what_to_do():
+    with pytest.raises(UsageError, match=r"no source to check against.*Export it with its links"):
+        byline.check("The Petrel carries 240 passengers【3†L1-L4】.", check="rules")
+
+
+def test_rules_alone_need_no_langchain(news):
+    code = "import sys; from byline.cli import main\ntry: main()\nfinally: print(*sys.modules)"
+    command = [sys.executable, "-c", code, "check", "-", "--check", "rules"]
+    draft = f"The Petrel carries 240 passengers ({news.urls['launch']})."
+    done = subprocess.run(command, input=draft, capture_output=True, text=True, check=True)
+    assert "byline.audit.sources" in done.stdout
+    assert "langchain" not in done.stdout
+
+
+class TestStopping:
+    @pytest.fixture
+    def long_report(self, news):
+        facts = [f"The boat at pier {n} carries {n + 200} passengers" for n in range(1, 151)]
+        return "\n\n".join(f"{fact} ({news.page(f'pier/{n}', f'{fact}.')})." for n, fact in enumerate(facts))
+
+    def run(self, cli, *arguments, input=None):
+        return json.loads(cli(*arguments, "--format", "json", input=input).stdout)
+
+    def test_max_cost_stops_the_judge_and_no_verdict_is_bought_twice(self, bedrock, cli, news, long_report):
+        stopped = self.run(cli, "check", "-", "--max-cost", "0.000001", input=long_report)
+        assert (stopped["status"], len(bedrock.judged)) == ("review", 1)
+        assert "--max-cost" in stopped["problems"][0]["message"]
+        assert 0 < stopped["counts"]["supported"] < 150
+        again = self.run(cli, "check", "-", "--max-cost", "0.000001", input=long_report)
+        assert (again["counts"], len(bedrock.judged)) == (stopped["counts"], 1)
+
+        news.page("pier/0", "The boat at pier 1 carries 201 passengers.\nUpdated a minute ago.")
+        finished = self.run(cli, "check", "-", input=long_report)
+        assert (finished["id"], finished["status"]) == (stopped["id"], "ready")
+        assert len({asked.message for asked in bedrock.judged}) == len(bedrock.judged)
+        assert finished["usage"]["model_calls"] == len(bedrock.judged)
+
+    def test_resume_finishes_it_without_the_file(self, bedrock, cli, report):
+        bedrock.judge = Refuse("ValidationException", "Not now.")
+        stopped = self.run(cli, "check", "-", input=report)
+        bedrock.judge = lambda asked: agreeable_judge(asked.message)
+        assert self.run(cli, "resume", stopped["id"])["counts"]["supported"] == 2
+
+    def test_a_finished_audit_sees_a_changed_page_and_judges_only_what_rests_on_it(
+        self, bedrock, cli, news, report
+    ):
+        first = self.run(cli, "check", "-", input=report)
+        assert self.run(cli, "check", "-", input=report) == first
+        bedrock.judged.clear()
+        news.page("costs", "The harbour authority paid $97 million for the ferry.")
+        second = self.run(cli, "check", "-", input=report)
+        assert (second["id"] != first["id"], second["counts"]["supported"]) == (True, 3)
+        assert not any("The crossing takes 18" in asked.message for asked in bedrock.judged)
