@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import harmonic_mean, mean
 
 from byline.readers import Document, Unreadable, extract
-from byline.text.languages import language_of
+from byline.text.languages import detect_language
 from byline.text.scripts import UNSPACED
 
 TARGET = 0.95
@@ -67,7 +67,7 @@ def main(folder):
     wanted = [page["articleBody"] for page in expected.values()]
     scores = list(map(precision_and_recall, found, wanted))
     f1 = report("all", scores)
-    report("ja", [score for score, text in zip(scores, wanted, strict=True) if language_of(text) == "ja"])
+    report("ja", [score for score, text in zip(scores, wanted, strict=True) if detect_language(text) == "ja"])
     print(f"{seconds / len(documents) * 1000:.0f} ms of CPU a page")
     return f1 >= TARGET
 

@@ -28,7 +28,7 @@ from byline.models import Caller, Meter, Model, open_model
 from byline.prompting import Templates, as_text
 from byline.settings import DEFAULT_MODEL
 from byline.store.journal import Journal
-from byline.text.languages import language_of
+from byline.text.languages import detect_language
 
 _MAX_TOKENS = 4000  # Tokens for a reply. One that is cut is asked for again with more.
 
@@ -136,7 +136,7 @@ class Agent(Runnable[LanguageModelInput, Any]):
     def _answer(self, asked: Asking, run: AgentRun) -> AgentResult:
         run.guard("input", self.input_guardrails, asked.question)
         templates = Templates(
-            self.language or language_of(asked.question), Path(self.prompts) if self.prompts else None
+            self.language or detect_language(asked.question), Path(self.prompts) if self.prompts else None
         )
         output_type = TypeAdapter(self.output_type) if self.output_type not in (None, str) else None
         instructions = self.instructions(run.context) if callable(self.instructions) else self.instructions

@@ -9,7 +9,7 @@ from itertools import groupby
 
 from byline.brief import Brief
 from byline.text.citations import without_citations
-from byline.text.languages import language_of
+from byline.text.languages import detect_language
 from byline.text.lengths import measure
 from byline.text.passages import is_sentence
 from byline.text.scripts import count_tokens, join
@@ -52,7 +52,7 @@ def digest(excerpts: Sequence[Excerpt], brief: Brief) -> tuple[str, list[str]]:
     """The title of the leading source, and paragraphs of cited sentences, up to the length."""
     ranked = _on_topic(excerpts, key_terms(brief.topic))
     found = [sentence for rank, excerpt in enumerate(ranked) for sentence in _sentences(rank, excerpt)]
-    found = [each for each in found if language_of(each.text) == brief.language] or found
+    found = [each for each in found if detect_language(each.text) == brief.language] or found
     chosen = sorted(_choose(found, brief))
     paragraphs = [
         join([_cited(sentence) for sentence in together])

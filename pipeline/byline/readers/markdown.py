@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from html import unescape
+from html import escape
+from itertools import pairwise
 
 from byline.readers import Document
 from byline.readers.dates import read_date
@@ -13,7 +14,8 @@ from byline.text.markdown import WRAP, Block, TextRun, front_matter, parse, pars
 from byline.text.scripts import join
 from byline.text.tables import table_lines
 
-_TAG = re.compile(r"<!--.*?(?:-->|$)|<(script|style)\b.*?(?:</\1>|$)|<[^<>]*>", re.DOTALL | re.IGNORECASE)
+_COMMENT = re.compile(r"<!--.*?(?:-->|$)", re.DOTALL)
+_LONE_TAG = re.compile(r"\s*<(/?)(div|section|span|del|s|strike)\b[^<>]*>\s*", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"\[\^[\w-]+\]:?")  # CommonMark knows none.
 # An entry in a list of sources, which has to keep its line.
 _ENTRY = re.compile(
@@ -27,7 +29,7 @@ def read(document: Document) -> Source:
     headings = (_words(block.runs) for block in blocks if block.is_heading)
     runs = (run for block in walk(blocks) for run in block.runs)
     return Source(
-        "\n".join(line for block in blocks for line in _lines(block)),
+        "\n".join(_lines(blocks)),
         title=fields.get("title") or next(headings, ""),
         published=read_date(fields.get("date") or fields.get("published")),
         links=tuple(Link(run.text, run.link) for run in runs if is_web(run.link)),
@@ -56,23 +58,55 @@ def _rejoined(lines: list[str]) -> str:
     return join([lines[0].rstrip(), *(line.lstrip("> \t").rstrip() for line in lines[1:])])
 
 
-def _lines(block: Block) -> Iterator[str]:
-    match block.tag:
-        case "table":
+def _lines(blocks: Sequence[Block], around: tuple[str, ...] = ()) -> Iterator[str]:
+    """`around` holds the tags that earlier blocks have left open, which may hide or strike out these."""
+    for block in blocks:
+        if block.tag == "html" and (tag := _LONE_TAG.fullmatch(block.text)):
+            around = around[:-1] if tag[1] else (*around, tag[0].strip())
+        elif block.tag == "html":
+            around = around[:-1] if block.text.count("</div>") > block.text.count("<div") else around
+            yield from _shown("".join(around) + block.text)
+        elif block.tag == "table":
             rows = [row.children for section in block.children for row in section.children]
-            yield from table_lines(([_words(cell.runs) for cell in row] for row in rows), heading_rows=1)
-        case "pre":
+            yield from table_lines(
+                ([_words(cell.runs, around) for cell in row] for row in rows), heading_rows=1
+            )
+        elif block.tag == "pre":
             yield block.text
-        case "html":
-            yield unescape(_TAG.sub(" ", block.text))
-        case _:
-            yield _words(block.runs)
-            for child in block.children:
-                yield from _lines(child)
+        else:
+            yield _words(block.runs, around)
+            yield from _lines(block.children, around)
 
 
-def _words(runs: Sequence[TextRun]) -> str:
-    text = "".join(
-        run.text for run in runs if "<s>" not in run.inside
-    )  # What is struck out is no longer said.
-    return join(_FOOTNOTE.sub("", text).split(WRAP))
+def _words(runs: Sequence[TextRun], around: tuple[str, ...] = ()) -> str:
+    # What is struck out is no longer said.
+    runs = [run for run in runs if "<s>" not in run.inside]
+    pieces = [_piece(run, before) for before, run in pairwise([TextRun(""), *runs])]
+    if not (around or any(run.inside for run in runs)):
+        return _unwrapped("".join(pieces))
+    tagged = (_within(run.inside, escape(piece)) for run, piece in zip(runs, pieces, strict=True))
+    return "\n".join(_shown(_within(around, _unwrapped("".join(tagged)).replace("\n", "<br>"))))
+
+
+def _piece(run: TextRun, before: TextRun) -> str:
+    """A footnote's mark goes, and so does a linked number that would join the word before it."""
+    is_mark = run.link and run.text.isdecimal() and re.search(r"[A-Za-z\d.]$", before.text)
+    return "" if is_mark else _FOOTNOTE.sub("", run.text)
+
+
+def _unwrapped(text: str) -> str:
+    return join(text.split(WRAP))
+
+
+def _within(tags: Sequence[str], markup: str) -> str:
+    names = (re.split(r"[\s>]", tag[1:])[0] for tag in reversed(tags))
+    return "".join(tags) + markup + "".join(f"</{name}>" for name in names)
+
+
+def _shown(markup: str) -> list[str]:
+    """By the rules for a page: raised text, struck text, hidden text and tables."""
+    if not re.sub(r"<[^<>]*>", "", _COMMENT.sub("", markup)).strip():
+        return []
+    from byline.readers.html import fragment_lines  # It is slow to load, and most Markdown has no tags.
+
+    return fragment_lines(markup)

@@ -15,7 +15,7 @@ from urllib.parse import parse_qsl, quote, unquote
 
 from byline.source import Source, is_on
 from byline.testing.loopback import Loopback, respond
-from byline.text.languages import language_of
+from byline.text.languages import detect_language
 from byline.text.ranking import Index
 
 _NONE: Mapping[str, str] = MappingProxyType({})
@@ -79,7 +79,7 @@ class Web(Loopback):
     ) -> str:
         """An article that search can find. `text` holds a paragraph a line; `links` maps text to address."""
         markup = _PAGE.format(
-            language=language_of(text[:500]),
+            language=detect_language(text[:500]),
             title=escape(title),
             dated=f'<meta property="article:published_time" content="{published}">' if published else "",
             heading=f"<h1>{escape(title)}</h1>" if title else "",
