@@ -227,3 +227,11 @@ def test_any_text_gives_rows_or_a_usage_error(read, text, header):
         assert read(f"topic,{header}\nFerries,{text}").rows[0].topic == "Ferries"
     except UsageError as error:
         assert "Row" in str(error)
+
+
+def test_a_form_is_read_in_either_language(tmp_path):
+    (path := tmp_path / "briefs.csv").write_text(
+        "テーマ,記事形式\na,Explainer\nb,決算記事\nc,obituary\n", "utf-8"
+    )
+    forms = [row.options["form"] for row in read_sheet(path, date(2026, 12, 1)).rows]
+    assert forms == ["explainer", "earnings", "obituary"]
