@@ -127,7 +127,7 @@ class _Rehearsal:
         self._addresses += [hit.url for hit in hits]
         if not hits:
             return f"{name} found nothing for a common query. If articles find no source, try another."
-        return f"{name} gave {len(hits)} results."
+        return f"{name} gave {len(hits)} result{'s' * (len(hits) > 1)}."
 
     def _page(self) -> str:
         if not self._addresses:

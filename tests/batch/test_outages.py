@@ -56,6 +56,13 @@ def test_rows_written_without_search_stop_the_batch(batch, news):
     ] * 2
 
 
+def test_scattered_rows_whose_search_always_fails_do_not_stop_a_later_run(batch, news):
+    topics = [f"ferry {number}" for number in range(6)]
+    batch(*topics[1:4:2])
+    news.search_status = 400
+    assert "pending" not in [row["status"] for row in batch(*topics)]
+
+
 def test_a_row_that_an_editor_has_revised_is_left_alone(batch, bedrock, news, cli):
     news.search_status = 403
     (row,) = batch("ferry")

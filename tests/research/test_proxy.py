@@ -10,6 +10,7 @@ import trustme
 from byline.testing.loopback import Loopback, respond
 from byline.testing.web import Web
 from byline.web.fetch import Fetcher, PageError
+from byline.web.search import Query, SearchError, open_provider
 from research.documents import ENGLISH, html
 from research.servers import HTML
 
@@ -113,3 +114,10 @@ def test_no_proxy_goes_direct_and_is_guarded_as_ever(proxy, monkeypatch):
 def test_a_refusal_by_the_proxy_is_named_without_its_password(proxy):
     proxy.tunnel_status = 407
     assert note_of("https://news.test/ferry") == "the proxy answered HTTP 407"
+
+
+def test_ddgs_goes_through_the_proxy_too(proxy):
+    proxy.tunnel_status = 407
+    with pytest.raises(SearchError, match="Check the network"):
+        open_provider("ddgs").search(Query("ferry", "en"))
+    assert "html.duckduckgo.com:443" in proxy.asked

@@ -47,7 +47,7 @@ class ReportRow:
         return labels_for(self.language)[self.status]
 
     def label_of(self, problem: Problem) -> str:
-        """Empty for the cause of a failure, whose message says it all."""
+        """Empty for a kind that has no word, such as that of a user's own check."""
         return labels_for(self.language).get(f"kind_{problem.kind}", "")
 
 

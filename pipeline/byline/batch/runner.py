@@ -12,7 +12,7 @@ from byline.batch.output import Folder
 from byline.batch.plan import Plan, PlannedRow
 from byline.batch.report import ReportRow
 from byline.control import RunControl
-from byline.errors import BylineError, Halt, OverBudget, UsageError, unexpected
+from byline.errors import BylineError, Halt, OverBudget, UsageError, error_kind, unexpected
 from byline.events import Event
 from byline.jobs.lookup import version_of
 from byline.jobs.resources import Resources
@@ -101,8 +101,7 @@ class Runner:
             self._unfinished.append((entry, False))
         if result:
             row = deliver(entry, result, self._folder, self._progress)
-            if not result.reused_from:
-                self._note_problems(row.problems)
+            self._note_problems(row.problems, is_reused=bool(result.reused_from))
 
     def _catch_up(self, entry: PlannedRow, was_busy: bool) -> None:
         """Another run of this batch may have ended the row meanwhile."""
@@ -135,10 +134,14 @@ class Runner:
             reservation.finish(result.article)
         return result
 
-    def _note_problems(self, problems: Sequence[Problem]) -> None:
+    def _note_problems(self, problems: Sequence[Problem], is_reused: bool) -> None:
         with self._lock:
-            self._recent.append(problems)
-            self._stopped = self._stopped or reason_to_stop(self._recent)
+            if not is_reused:
+                self._recent.append(problems)
+                self._stopped = self._stopped or reason_to_stop(self._recent)
+            elif not any(error_kind(each.kind).is_transient for row in self._recent for each in row):
+                # Scattered rows that always fail would otherwise come together on every later run.
+                self._recent.clear()
 
     def _on_event(self, event: Event) -> None:
         if event.kind == "warning":

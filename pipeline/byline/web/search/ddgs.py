@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterator
+from pathlib import Path
 
 from ddgs.ddgs import DDGS
 from ddgs.engines import ENGINES
@@ -92,10 +93,11 @@ class Ddgs:
         has_dates = backend != "bing"
         limit = period(query) if has_dates else None
         self._limiters[backend].wait()
+        bundle = os.environ.get("REQUESTS_CA_BUNDLE", "")
         # It keeps a query's state, so threads cannot share one.
         engine = DDGS(
             proxy=os.environ.get("DDGS_PROXY") or proxy_for(ENGINES[category][backend].search_url),
-            verify=os.environ.get("REQUESTS_CA_BUNDLE") or True,
+            verify=bundle if Path(bundle).is_file() else True,
         )
         results = (engine.news if category == "news" else engine.text)(
             words(query),
