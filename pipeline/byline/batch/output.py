@@ -24,6 +24,7 @@ from byline.settings import Settings
 
 REVIEW, REPORT, INDEX = "review", "report.csv", "index.html"
 _LOCK = ".lock"
+_BY_CONTENT = "v"  # Begins a digest that a new field of Article does not change. Older ones are all hex.
 _LOG = ".written"  # A line for each write: digests of the article and of the file, and the file's name.
 
 
@@ -59,7 +60,7 @@ class Folder:
             apart = f"{REVIEW}/{name}"
             here, there = (apart, name) if article.status == "review" else (name, apart)
             try:
-                asides = self._files.put(here, article, there)
+                asides = self._files.put(here, article, there, reused_from)
             except UsageError as error:
                 row = replace(row, status="failed", problems=(Problem("output", str(error)),))
             else:
@@ -133,6 +134,7 @@ class _Files:
         self._among_runs = FileLock(folder / _LOCK, thread_local=False)
         self._written: dict[str, tuple[str, str]] = {}
         self._log_bytes_read = 0
+        self._last_run = (folder / _LOG).stat().st_mtime if (folder / _LOG).exists() else 0
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -140,12 +142,18 @@ class _Files:
             self._read_log()
             yield
 
-    def put(self, name: str, article: Article, former_name: str) -> list[str]:
+    def put(self, name: str, article: Article, former_name: str, reused_from: datetime | None) -> list[str]:
         """Also takes away the file at `former_name`. Gives the new names of edited files set aside."""
         path, asides = self._folder / name, []
-        article_digest = _digest(to_bytes(article, "json") + self._citations.encode())
+        problems = [(each.message, bool(each.decision)) for each in article.problems]
+        content = (article.id, article.status, article.title, article.body, problems, self._citations)
+        article_digest = _BY_CONTENT + _digest(repr(content).encode())
         with self.locked():
-            is_current = path.is_file() and self._written.get(name, ("", ""))[0] == article_digest
+            logged = self._written.get(name, ("", ""))[0] if path.is_file() else ""
+            is_current = logged == article_digest
+            if logged and not logged.startswith(_BY_CONTENT) and not self._is_untouched(name):
+                # An earlier release's digest cannot be worked out again, so the times must tell.
+                is_current = bool(reused_from and reused_from.timestamp() <= self._last_run)
         if not is_current:
             data = to_bytes(article, self._format, self._citations, index="../" * name.count("/") + INDEX)
             asides.append(self.write(name, data, article_digest))
