@@ -13,6 +13,7 @@ from byline.text.paragraphs import source_line
 from byline.text.passages import is_sentence
 from byline.text.scripts import count_tokens
 
+_MOST_READ = 40_000  # Characters.
 _HEAD_LINES = 30
 _COVER_LINES = 200  # A filing's cover may come after its contents.
 _LONGEST_TITLE = 60  # Tokens.
@@ -56,12 +57,13 @@ _COMPANY = re.compile(
     r"(?:^|\| )【?(?:上 ?場 ?)?会 ?社 ?名】?[ :|]*(?P<name>[^|]{2,40}?)(?: ?上場取引所.*| \|.*)?$"
 )
 _JAPANESE_COMPANY = re.compile(r"株式会社 ?\S{1,20}|\S{1,20} ?株式会社")
+_KIND_OF_FILING = re.compile(r"【提出書類】[ |]*([^ |]+)")
 _REGISTRANT = re.compile(r"\(exact name of registrant", re.I)
 
 
 def with_head(source: Source) -> Source:
     """With the title and the date that its text opens with, where its metadata gave none of use."""
-    lines = list(islice(filter(None, map(_plain, source.text[:40_000].splitlines())), _COVER_LINES))
+    lines = list(islice(filter(None, map(_plain, source.text[:_MOST_READ].splitlines())), _COVER_LINES))
     head = list(takewhile(lambda line: not _is_prose(line), lines[:_HEAD_LINES]))
     title = source.title.strip()
     if _NO_TITLE.fullmatch(title):
@@ -92,11 +94,14 @@ def _is_prose(line: str) -> bool:
 
 
 def _title(text: str, head: Sequence[str]) -> str:
-    written = islice(filter(str.strip, text[:40_000].splitlines()), len(head))
-    named = [line for line in written if not (_NO_TITLE.fullmatch(_plain(line)) or line.startswith("|"))]
-    headlines = (line for line in named if _HEADLINE.search(_plain(line)))
-    others = (line for line in named if not re.fullmatch(_DATE, _plain(line), re.I))
-    return next(headlines, "") or heading_of(next(others, ""))
+    written = islice(filter(str.strip, text[:_MOST_READ].splitlines()), len(head))
+    named = {line: _plain(line) for line in written if not line.startswith("|")}
+    headlines = (line for line, plain in named.items() if _HEADLINE.search(plain))
+    others = (
+        line for line, plain in named.items() if not (_NO_TITLE.fullmatch(plain) or _ALONE.fullmatch(plain))
+    )
+    filed = (found[1] for line in head if (found := _KIND_OF_FILING.search(line)))
+    return next(filed, "") or next(headlines, "") or heading_of(next(others, ""))
 
 
 def _company(lines: Sequence[str], head: Sequence[str]) -> str:
@@ -104,7 +109,7 @@ def _company(lines: Sequence[str], head: Sequence[str]) -> str:
     for above, line in pairwise(["", *lines]):
         if _REGISTRANT.match(line):
             return above
-        if (line in head or "【" in line) and (found := _COMPANY.search(line)):
+        if (line in head or "【会社名】" in line) and (found := _COMPANY.search(line)):
             return found["name"]
     return next(filter(_JAPANESE_COMPANY.fullmatch, head), "")
 

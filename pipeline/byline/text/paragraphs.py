@@ -17,7 +17,10 @@ _NOTE = re.compile(r" ?\[(?:(?:note|注釈?) ?\d{1,3}|edit|citation needed|編�
 _MARK = re.compile(MARK)
 
 _HEADING = re.compile(r"#{1,6} ")
-_ITEM = re.compile(r"\s*(?:[-*–] |[•・●○■□◆◇▪※①-⑳]|\(?\d{1,2}[.)] |（\d{1,2}）)|\u3000")
+_ITEM = re.compile(
+    r"\s*(?:[-*–] |[•・●○■□◆◇▪※①-⑳【]|\(?\d{1,2}[.)] |[(（](?:\d{1,2}）|注)"
+    r"|第?[０-９]{1,2}(?: |．(?!\d)))|\u3000"
+)
 _ROW = re.compile(r"\S\t|\||[\d%] +[-+$¥€£△▲]?\d[\d,.]*%?$")
 _FIELD = re.compile(r"[A-Z][\w -]{0,20}: |\w{1,10}：")
 _NARROWEST, _WIDEST = 24, 160  # Columns at which text is wrapped. A Japanese character takes two.
@@ -85,12 +88,12 @@ def _paragraphs(lines: Sequence[str]) -> Iterator[list[str]]:
         margin = max(widths[max(0, at - _NEARBY) : at + _NEARBY + 1])
         is_full = max(_NARROWEST, _FULL * margin) <= widths[at] <= _WIDEST
         is_row = at in aligned or at + 1 in aligned
-        if is_row or not (line and following and _runs_on(line, following, is_full)):
+        if is_row or not (line and following and runs_on(line, following, is_full)):
             yield paragraph
             paragraph = []
 
 
-def _runs_on(line: str, following: str, is_full: bool) -> bool:
+def runs_on(line: str, following: str, is_full: bool) -> bool:
     if _ITEM.match(following) or _FIELD.match(following) or _HEADING.match(line) or _HEADING.match(following):
         return False
     if _MARK.match(following):  # A citation that the margin pushed over, or the next in a list of sources.

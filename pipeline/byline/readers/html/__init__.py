@@ -18,7 +18,7 @@ from byline.readers import Document, Unreadable
 from byline.readers.head import with_head
 from byline.readers.html.article import article_of
 from byline.readers.html.blocks import Block, blocks_of
-from byline.readers.html.metadata import metadata_of
+from byline.readers.html.metadata import metadata_of, unmark_other_dates
 from byline.readers.runs import Run, Shift
 from byline.source import Link, Source, is_web
 from byline.text.paragraphs import single_spaced, source_line
@@ -62,6 +62,7 @@ _NOTE_NUMBER = re.compile(r"^\W{0,2}\d{1,3}[\]).:]{0,2}$|^[↩↑^]")
 def read(document: Document) -> Source:
     markup = _markup(document)
     tree = _tree(markup)
+    other_dates = unmark_other_dates(tree)
     source = metadata_of(tree, markup, document.url)
     links = _links(tree, source.url or document.url)
     # Menus are most of a page's elements. One that was left open holds the article too.
@@ -83,7 +84,8 @@ def read(document: Document) -> Source:
         day = source.published.isoformat()
         if 0 < sum(line.count(day) for line in lines if is_sentence(line)) == markup.count(day):
             source = replace(source, published=None)
-    return with_head(replace(source, text="\n".join(lines), links=links))
+    headed = with_head(replace(source, text="\n".join(lines), links=links))
+    return replace(headed, published=source.published) if headed.published in other_dates else headed
 
 
 def draft(document: Document) -> str:

@@ -173,12 +173,7 @@ class _Reader:
         self.blocks = outer
         inner = [block for row in rows for cell in row for block in cell.blocks]
         filled = [cells for row in rows if (cells := [cell for cell in row if cell.blocks])]
-        if (
-            len(filled) == 1
-            and len(filled[0]) == 2
-            and inner[0].size <= _LONGEST_BULLET
-            and not inner[1].rows
-        ):
+        if len(filled) == 1 and len(filled[0]) == 2 and _is_bulleted(inner):
             bullet = inner.pop(0)
             inner[0].runs[:0] = [*bullet.runs, Run(" ")]
         elif filled and not _is_layout(table, filled):
@@ -217,6 +212,12 @@ def _cells_in(row: HtmlElement) -> Iterator[HtmlElement]:
     else:
         for child in row.iterchildren("*"):
             yield from _cells_in(child)
+
+
+def _is_bulleted(blocks: Sequence[Block]) -> bool:
+    """Filings set each item of a list as a table: its bullet, and then its text."""
+    bullet, text = blocks[:2]
+    return bullet.size <= _LONGEST_BULLET and not (text.rows or bullet.text()[1:].isalpha())
 
 
 def _is_layout(table: HtmlElement, rows: Sequence[Sequence[Cell]]) -> bool:

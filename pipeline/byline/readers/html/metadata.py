@@ -26,12 +26,17 @@ _EDINET = re.compile(r"edinet-fsa\.go\.jp/\w+/\w+/\d+/[\w-]+/[\d-]{10}/\d+/([\d-
 _TOP = 5000  # Characters.
 
 
+def unmark_other_dates(tree: HtmlElement) -> set[date | None]:
+    """Takes the marks of a date off those that are not the page's, such as an event's, and returns them."""
+    others = [each for each in tree.xpath(_DATED) if len(each) < 3 and _dates_something_else(each)]
+    for element in others:
+        element.tag = "span"
+        element.attrib.clear()
+    return {read_date(element.text) for element in others if element.text and len(element.text) < 40}
+
+
 def metadata_of(tree: HtmlElement, markup: str, url: str) -> Source:
-    """A source with no text yet. It takes the marks of a date off the dates that are not the page's."""
-    for element in tree.xpath(_DATED):
-        if len(element) < 3 and _dates_something_else(element):
-            element.tag = "span"
-            element.attrib.clear()
+    """A source with no text yet."""
     address = url if is_web(url) else _saved_from(tree, markup)
     found = extract_metadata(
         tree,

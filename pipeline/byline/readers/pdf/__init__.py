@@ -1,37 +1,88 @@
-"""A PDF's text. It stays undated: its metadata tells when the file was made, not when it was published."""
+"""A PDF's text and tables, page by page. Its metadata tells when the file was made, so it gives no date."""
 
+import re
 import threading
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 import pypdfium2
 
-from byline.readers import Document, Unreadable
-from byline.readers.head import heading_of
+from byline.readers import Document, Unreadable, located
+from byline.readers.grids import table_text
+from byline.readers.head import heading_of, with_head
+from byline.readers.pdf.aligned import with_tables
+from byline.readers.pdf.footnotes import mark_footnotes
+from byline.readers.pdf.margins import running_rows, without_contents_numbers
+from byline.readers.pdf.prose import Joiner, Line, lines_of, paragraphs_of
+from byline.readers.pdf.rows import Row, flows_of
+from byline.readers.pdf.ruled import phrases_and_tables
+from byline.readers.pdf.shapes import Rule
+from byline.readers.pdf.vertical import columns_of, is_vertical
+from byline.readers.pdf.words import UNKNOWN, content_of
 from byline.source import Source
-from byline.text.paragraphs import as_markdown, unwrapped
-from byline.text.scripts import count_wide
+from byline.text.paragraphs import single_spaced, unwrapped
 
 _PDFIUM = threading.Lock()  # It is not thread-safe, even across documents.
+_SCANNED = "a scan or a picture with no text, which needs OCR first"
+_GIBBERISH = "in a font with no Unicode map, which needs OCR first"
+_PARTLY_GIBBERISH = f"some words, shown as {UNKNOWN}, are in a font with no Unicode map"
+_LONGEST_STAMP = 60  # Characters on a scanned page, such as its number.
+_FEWEST_OUTLINES = 200  # On a page whose letters are drawn as shapes.
+_BROKEN_LINK = re.compile(r"(?<!\])\](\(http[^()\s]+\))( ?)\[(?=[^\[\]]*\]\1)")
+_UNKNOWN_WORD = re.compile(f"{UNKNOWN}{{3}}")
+
+
+@dataclass
+class _Page:
+    number: int
+    flows: list[list[Row]] = field(default_factory=list)
+    rules: Sequence[Rule] = ()
+    vertical: Sequence[str] = ()
+    sideways: str = ""
+    is_picture: bool = False
+    fault: str = ""
 
 
 def read(document: Document) -> Source:
-    title, text = _title_and_text(document)
-    return Source(text, title=title or heading_of(text))
+    title, pages = _pages(document, is_draft=False)
+    lines, body_size = _lines(pages, is_draft=False)
+    joiner = Joiner(lines)
+    parts = (part for paragraph in paragraphs_of(lines, body_size) for part in joiner.parts(paragraph))
+    source = located((f"page {page}", text) for page, text in parts)
+    if not source.text.strip():
+        raise Unreadable("; ".join(_unread(pages)) or "a PDF with no text; a scan needs OCR first")
+    return with_head(replace(source, title=title, unread=_unread(pages)))
 
 
 def draft(document: Document) -> str:
-    _, text = _title_and_text(document)
-    return ("# " if heading_of(text) else "") + as_markdown(text.splitlines())
+    _, pages = _pages(document, is_draft=True)
+    lines, body_size = _lines(pages, is_draft=True)
+    # A report may have a picture for its cover, but no page of its text may go unchecked.
+    lost = [page for page in pages if page.fault in (_SCANNED, _GIBBERISH)]
+    if not lines or 2 * len(lost) >= len(pages) or any(page.fault == _GIBBERISH for page in lost):
+        raise Unreadable("; ".join(_unread(pages)) or "a PDF with no text; a scan needs OCR first")
+    joiner = Joiner(lines)
+    paragraphs = [
+        paragraph[0].text
+        if paragraph[0].is_table
+        else _with_whole_links(single_spaced(joiner.text(paragraph)))
+        for paragraph in paragraphs_of(lines, body_size)
+    ]
+    return "# " * bool(heading_of(paragraphs[0]) and not lines[0].is_table) + "\n\n".join(paragraphs)
 
 
-def _title_and_text(document: Document) -> tuple[str, str]:
+def _with_whole_links(paragraph: str) -> str:
+    """A link that runs over a line's end was written once for each line."""
+    return _BROKEN_LINK.sub(r"\2", paragraph)
+
+
+def _pages(document: Document, *, is_draft: bool) -> tuple[str, list[_Page]]:
     with _PDFIUM, closing(_open(document.body)) as pdf:
-        title = pdf.get_metadata_value("Title")
-        lines = [line for page in pdf for line in _lines(page)]
-    text = unwrapped(lines)
-    if not text.strip():
-        raise Unreadable("a PDF with no text; a scan needs OCR first")
-    return title, text
+        pages = [_page(page, number, is_draft) for number, page in enumerate(pdf, 1)]
+        return pdf.get_metadata_value("Title"), pages
 
 
 def _open(body: bytes) -> pypdfium2.PdfDocument:
@@ -42,28 +93,70 @@ def _open(body: bytes) -> pypdfium2.PdfDocument:
         raise Unreadable("locked with a password" if is_locked else "damaged, or not a PDF") from error
 
 
-def _lines(page: pypdfium2.PdfPage) -> list[str]:
+def _page(page: pypdfium2.PdfPage, number: int, is_draft: bool) -> _Page:
     with closing(page), closing(page.get_textpage()) as text:
-        whole: str = text.get_text_range()
-        return _columns(page, text) if count_wide(whole) and _is_vertical(text) else whole.splitlines()
+        content = content_of(page, text, with_links=is_draft)
+        letters = "".join(word.text for word in content.words)
+        if letters.count(UNKNOWN) > 0.3 * len(letters):
+            return _Page(number, fault=_GIBBERISH)
+        if is_vertical(text):
+            return _Page(number, vertical=columns_of(page, text))
+    shapes = content.shapes
+    return _Page(
+        number,
+        flows_of(phrases_and_tables(content.words, shapes, is_draft=is_draft)),
+        shapes.across,
+        sideways=content.sideways,
+        is_picture=sum(box.area for box in shapes.pictures) > content.box.area / 2
+        or (not letters and (bool(shapes.pictures) or len(shapes.shaded) > _FEWEST_OUTLINES)),
+        fault=_PARTLY_GIBBERISH if _UNKNOWN_WORD.search(letters) else "",
+    )
 
 
-def _is_vertical(text: pypdfium2.PdfTextPage) -> bool:
-    boxes = map(text.get_rect, range(text.count_rects()))
-    sizes = [(right - left, top - bottom) for left, bottom, right, top in boxes]
-    down = sum(height for width, height in sizes if height > 3 * width)
-    return bool(down > sum(width for width, _ in sizes))
+def _lines(pages: Sequence[_Page], *, is_draft: bool) -> tuple[list[Line], float]:
+    """With the size of the body's type. A page that turns out to be a scan is given its fault."""
+    rows = [[row for flow in page.flows for row in flow] for page in pages]
+    sizes: Counter[float] = Counter()
+    for phrase in (phrase for page in rows for row in page for phrase in row):
+        sizes[round(phrase.size, 1)] += len(phrase.text)
+    body_size = max(sizes, key=sizes.__getitem__, default=0.0)
+    running = running_rows(rows, body_size)
+    lines: list[Line] = []
+    notes = 0
+    for page in pages:
+        flows = [[row for row in flow if id(row) not in running] for flow in page.flows]
+        if is_draft:
+            notes += mark_footnotes([row for flow in flows for row in flow], body_size, notes)
+        found = [line for flow in flows for line in _lines_in(flow, page, is_draft)]
+        if page.is_picture and sum(len(line.text) for line in found) < _LONGEST_STAMP:
+            page.fault = _SCANNED
+        lines += [line for line in found if line.text]
+        for text in filter(str.strip, (*unwrapped(page.vertical).splitlines(), page.sideways)):
+            is_first = bool(page.vertical) and not (lines and lines[-1].page == page.number)
+            lines.append(
+                Line(text.strip(), page.number, room=0 if page.vertical else None, is_apart=not is_first)
+            )
+    return lines, body_size
 
 
-def _columns(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage) -> list[str]:
-    """In the order in which they were set. PDFium sorts them from the left, which reads backwards."""
-    columns: list[str] = []
-    last_left = last_right = 0.0
-    for run in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_TEXT], textpage=text):
-        left, _, right, _ = run.get_bounds()
-        if not columns or right < last_left or left > last_right:
-            columns.append("")
-            last_left, last_right = left, right
-        last_left, last_right = min(left, last_left), max(right, last_right)
-        columns[-1] += run.extract()
-    return columns
+def _lines_in(flow: Sequence[Row], page: _Page, is_draft: bool) -> Iterator[Line]:
+    rows = with_tables(without_contents_numbers(flow), page.rules, is_draft=is_draft)
+    for row, line in zip(rows, lines_of(rows, page.number, is_draft), strict=True):
+        if row[0].table:
+            yield Line(table_text(row[0].table, 0, is_draft=is_draft), page.number, is_table=True)
+        else:
+            yield line
+
+
+def _unread(pages: Sequence[_Page]) -> tuple[str, ...]:
+    """Such as "pages 2-9, 12: a scan"."""
+    named = []
+    for fault in dict.fromkeys(page.fault for page in pages if page.fault):
+        numbers = [page.number for page in pages if page.fault == fault]
+        stretches = [
+            [number for _, number in group]
+            for _, group in groupby(enumerate(numbers), lambda each: each[1] - each[0])
+        ]
+        listed = ", ".join(f"{each[0]}-{each[-1]}" if each[1:] else str(each[0]) for each in stretches)
+        named.append(f"{'pages' if numbers[1:] else 'page'} {listed}: {fault}")
+    return tuple(named)
