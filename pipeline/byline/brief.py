@@ -5,6 +5,7 @@ from datetime import date
 from typing import Literal
 
 Unit = Literal["characters", "words"]
+RECENT_DAYS = 31  # How far back recent news reaches.
 NEWS, REPORT = "news", "report"  # Two of the forms.
 
 
@@ -22,6 +23,12 @@ class Length:
     def tokens(self) -> int:
         """Roughly: a word and its space are six characters, and four of those make a token."""
         return self.target if self.unit == "characters" else self.target * 3 // 2
+
+    def scaled(self, factor: float) -> "Length":
+        target, shortest, longest = (
+            max(round(each * factor), 1) for each in (self.target, self.shortest, self.longest)
+        )
+        return Length(target, self.unit, shortest, longest, self.asked)
 
 
 @dataclass(frozen=True)

@@ -26,8 +26,8 @@ from byline.text.ranking import Index
 from byline.web.http import PageError, proxy_for
 from byline.web.search import Query, SearchError
 from byline.writing.brief_parser import brief_for, today_in
+from byline.writing.briefing import briefing
 from byline.writing.context import RunContext
-from byline.writing.research import briefing
 from byline.writing.session import Session
 
 _SECONDS = 60

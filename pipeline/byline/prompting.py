@@ -15,6 +15,8 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from byline.errors import UsageError
 
+FORM_PREFIX = "form-"
+
 _ENDINGS = (".md", ".toml", ".xml")
 
 
@@ -43,7 +45,14 @@ class Templates:
         shipped = files("byline.prompts").iterdir()
         texts = {file.name: file.read_text("utf-8") for file in shipped if file.name.endswith(_ENDINGS)}
         replacements = _replacements(folder, texts) if folder else {}
-        self._sources = _named(texts, "en") | _named(replacements, "en")
+        self.replaced = {name.partition(".")[0] for name in replacements}
+        # A form of the user's own may come in one language only.
+        self._sources = {
+            name.partition(".")[0]: text
+            for name, text in sorted(replacements.items())
+            if name.startswith(FORM_PREFIX)
+        }
+        self._sources |= _named(texts, "en") | _named(replacements, "en")
         if language != "en":
             self._sources |= _named(texts, language) | _named(replacements, language)
 
@@ -60,17 +69,28 @@ class Templates:
             raise UsageError(f"Mend the prompt {name!r}: {error}. Its variables: {known}.") from error
 
 
+def prompt_names(folder: Path) -> set[str]:
+    """Such as `system`, for each prompt in a user's folder."""
+    return {path.name.lower().partition(".")[0] for path in _files_in(folder)}
+
+
+def _files_in(folder: Path) -> list[Path]:
+    return [path for path in folder.glob("*") if path.suffix in _ENDINGS]
+
+
 def _replacements(folder: Path, shipped: Mapping[str, str]) -> dict[str, str]:
     names = {name.partition(".")[0] for name in shipped}
     found = [
-        path for path in folder.glob("*") if path.suffix in _ENDINGS and path.name.split(".")[0] in names
+        path
+        for path in _files_in(folder)
+        if path.name.partition(".")[0] in names or path.name.lower().startswith(FORM_PREFIX)
     ]
     if not found:
         raise UsageError(
             f"{folder} holds no prompt. Name your files as these are: {', '.join(sorted(shipped))}."
         )
     try:
-        return {path.name: path.read_text("utf-8-sig") for path in found}
+        return {path.name.lower(): path.read_text("utf-8-sig") for path in found}
     except (OSError, UnicodeError) as error:
         raise UsageError(f"Cannot read a prompt in {folder}: {error}. Save each as UTF-8 text.") from error
 

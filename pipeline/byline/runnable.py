@@ -79,10 +79,11 @@ class Writer(Runnable[Input, Article]):
         with progress_in_notebook() as listener:
             return self._jobs(RunControl(listener=listener)).revise(_id(article), instruction, self._options)
 
-    def resume(self, article: Article | str, note: str = "") -> Article:
-        """Go on after a pause or a stop."""
+    def resume(self, article: Article | str, note: str = "", *, outline: str | Path | None = None) -> Article:
+        """Go on after a pause or a stop. A paused report takes a changed `outline`, as a file."""
+        options = self._options | checked({"outline": outline})
         with progress_in_notebook() as listener:
-            return self._jobs(RunControl(listener=listener)).resume(_id(article), self._options, note)
+            return self._jobs(RunControl(listener=listener)).resume(_id(article), options, note)
 
     def accept(
         self,

@@ -14,20 +14,29 @@ _MOST_DOUBLINGS = 2
 
 
 class Conversation:
-    """`also_stop_at` holds stop sequences besides the protocol's own."""
+    """`also_stop_at` holds stop sequences besides the protocol's own.
+
+    The first `shared` characters of its first message open other conversations too.
+    """
 
     def __init__(
-        self, model: Model, meter: Meter, system: str, max_tokens: int, turns: Sequence[Turn] = ()
+        self,
+        model: Model,
+        meter: Meter,
+        system: str,
+        max_tokens: int,
+        turns: Sequence[Turn] = (),
+        shared: int = 0,
     ) -> None:
         self.turns = list(turns)
         self.also_stop_at: Sequence[str] = ()
         self.answered_by = model.name
         self._model, self._meter, self._system, self._max_tokens = model, meter, system, max_tokens
-        self._may_stop = True
+        self._may_stop, self._shared = True, shared
 
     def say(self, message: str, callbacks: Callbacks = None) -> Parsed:
         """The reply, whole: one that was cut short is asked for again, and never enters the conversation."""
-        turns = [*self.turns, Turn("user", message)]
+        turns = [*self.turns, Turn("user", message, 0 if self.turns else self._shared)]
         may_stop, doublings = self._may_stop, 0
         while True:
             reply = self._meter.ask(

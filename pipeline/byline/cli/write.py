@@ -46,9 +46,9 @@ def revise(id: str, instruction: str, **options: Any) -> None:
 @click.argument("id")
 @click.argument("note", default="")
 @click.option("--note", "flagged", metavar="TEXT", help="The same as NOTE.")
-@flags(*_GOING_ON)
+@flags(*_GOING_ON, "outline")
 def resume(id: str, note: str, flagged: str | None, **options: Any) -> None:
-    """Go on after a pause or a stop. A paused job takes a NOTE for the writer."""
+    """Go on after a pause or a stop. A paused job takes a NOTE, and a paused report an --outline."""
     _deliver(options, lambda jobs, _: jobs.resume(id, typed(options), flagged or note))
 
 

@@ -1,5 +1,6 @@
 """Reading stored jobs. Nothing here needs a model, so `byline list` starts at once."""
 
+import re
 from collections.abc import Sequence
 
 from byline.article import Usage
@@ -8,6 +9,8 @@ from byline.job import Call, Job, Version
 from byline.store import Store
 
 FAILURE = 0  # The number under which a failed attempt is kept, for its cause and its trace.
+
+_SECTION = re.compile(r"^section/\d+/")  # The scope of a journal's key.
 
 
 def find_job(store: Store, typed: str) -> Job:
@@ -42,7 +45,7 @@ def trace_of(store: Store, job: Job, number: int | None = None) -> Sequence[Call
         return version_of(store, job, number).trace
     calls = []
     for key, entry in store.entries(job.id).items():
-        kind, _, rest = key.partition("/")
+        kind, _, rest = _SECTION.sub("", key).partition("/")
         if kind in ("reply", "judge"):
             calls.append(Call(kind, entry["model"], entry["seconds"], Usage(**entry["usage"])))
         elif kind in ("page", "search", "tool"):

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 from datetime import UTC, date, datetime
+from pathlib import Path
 
 from byline.article import Article
-from byline.brief import Brief
+from byline.brief import NEWS, REPORT, Brief
 from byline.control import RunControl
-from byline.errors import JobError
+from byline.errors import JobError, UsageError
 from byline.events import Event, Listener
 from byline.job import Job, Version
 from byline.jobs import beats
@@ -22,6 +23,7 @@ from byline.store.journal import Journal
 from byline.writing.brief_parser import amended, brief_for, today_in
 from byline.writing.context import RunContext
 from byline.writing.limits import limits_for
+from byline.writing.outline import read_outline
 from byline.writing.pipeline import write_version
 
 
@@ -96,8 +98,16 @@ def context_for(
 
 def _brief(job: Job, settings: Settings, earlier: Version | None) -> Brief:
     if earlier and earlier.brief:
-        return amended(earlier.brief, job.instruction, job.length, job.today)
-    return brief_for(job.topic, settings, job.today)
+        brief = amended(earlier.brief, job.instruction, job.length, job.today)
+    else:
+        # An upgrade must not turn a job that was begun as one article into a report.
+        form = settings.form or job.form or (REPORT if settings.outline else NEWS)
+        brief = brief_for(job.topic, replace(settings, form=form), job.today)
+    if not settings.outline or (earlier and earlier.draft):
+        return brief
+    if brief.form != REPORT:
+        raise UsageError(f"Job {job.id} is no report, and takes no outline. Give a note in its place.")
+    return replace(brief, outline=read_outline(Path(settings.outline)))
 
 
 def _journal(locked: LockedJob, job: Job, fingerprint: str, listener: Listener, language: str) -> Journal:

@@ -43,6 +43,17 @@ class Ledger:
         self.addresses.update(filter(None, [source.url]))
         return len(self.sources)
 
+    def merge(self, other: "Ledger") -> dict[int, int]:
+        """Takes in all of another, and gives the number that each of its sources now has."""
+        numbering = {number: self.enter(source) for number, source in other.sources.items()}
+        self.calculations += [each for each in other.calculations if each not in self.calculations]
+        self.addresses |= other.addresses
+        for number, texts in other.shown.items():
+            self.shown[numbering[number]] = tuple(
+                dict.fromkeys([*self.shown.get(numbering[number], ()), *texts])
+            )
+        return numbering
+
     def choose(self, numbers: Iterable[int], query: str, budget: int) -> dict[int, list[Passage]]:
         """The best passages of these sources that the model has not yet been given, from any source."""
         unseen: dict[int, list[Passage]] = {}

@@ -79,7 +79,7 @@ class ResearchTools:
         self._searches: list[ToolResult] = []
         self._done: set[tuple[str, str]] = set()
 
-        pages, beat = Pages(brief, toolset.fetcher, journal, listener), toolset.beat or BeatHistory()
+        pages, beat = Pages(brief, toolset.fetcher, journal.unscoped, listener), toolset.beat or BeatHistory()
         self._search = Search(
             brief,
             toolset.provider,

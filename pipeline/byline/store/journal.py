@@ -36,6 +36,13 @@ class Journal:
         part._prefix = f"{self._prefix}{name}/"
         return part
 
+    @property
+    def unscoped(self) -> "Journal":
+        """For what all the parts of a job share."""
+        whole = copy(self)
+        whole._prefix = ""
+        return whole
+
     def once(self, key: str, kind: type[T], produce: Callable[[], T]) -> T:
         """What `produce` gave under this key, now or in an earlier run. An exception leaves no entry."""
         key = self._prefix + key

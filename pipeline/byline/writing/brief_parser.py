@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import UTC, date, datetime
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from byline.brief import Brief, Length
+from byline.brief import RECENT_DAYS, Brief, Length
 from byline.errors import UsageError
 from byline.settings import Settings
 from byline.source import is_web, site_of
@@ -15,9 +15,9 @@ from byline.text.lengths import default_length, length_in_topic, parse_length
 from byline.text.scripts import HIRAGANA, KANJI, KATAKANA
 from byline.text.since import parse_since, parse_until
 from byline.text.sites import parse_site
+from byline.writing.forms import form_for, length_for
 
 LONGEST_TOPIC = 20_000
-_RECENT_DAYS = 31
 
 
 def _words(pattern: str) -> str:
@@ -90,21 +90,24 @@ def brief_for(topic: str, settings: Settings, today: date) -> Brief:
     until = parse_until(settings.until, today) if settings.until else None
     if since and until and until < since:
         raise UsageError(f"--until ({until}) is before --since ({since}), so no source would do. Change one.")
-    is_recent = (today - since).days <= _RECENT_DAYS if since else bool(_RECENT.search(topic))
+    is_recent = (today - since).days <= RECENT_DAYS if since else bool(_RECENT.search(topic))
     for url in settings.url:
         if not (is_web(url) and site_of(url)):
             raise UsageError(
                 f"{url!r} is not a web address. Begin it with https://, or use --docs for a file."
             )
+    length = length or default_length(language)
+    form = form_for(settings, length)
     return Brief(
         topic,
         language,
-        length or default_length(language),
+        length_for(form, length),
         today,
         settings.style,
         since,
-        recent=is_recent and not (until and (today - until).days > _RECENT_DAYS),
+        recent=is_recent and not (until and (today - until).days > RECENT_DAYS),
         urls=settings.url,
+        form=form,
         prefer_sites=tuple(map(parse_site, settings.prefer_site)),
         ban_sites=tuple(map(parse_site, settings.ban_site)),
         only_sites=tuple(map(parse_site, settings.only_site)),
@@ -115,7 +118,7 @@ def brief_for(topic: str, settings: Settings, today: date) -> Brief:
 def amended(brief: Brief, instruction: str, typed_length: str, today: date) -> Brief:
     """An editor who asks for "shorter" must not have the check ask for the old length back."""
     language = translation_asked(instruction) or brief.language
-    length = brief.length if language == brief.language else default_length(language)
+    length = brief.length if language == brief.language else length_for(brief.form, default_length(language))
     if _RESIZE.search(instruction):
         length = replace(length, asked=False)
     if typed_length:

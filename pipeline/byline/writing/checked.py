@@ -118,7 +118,8 @@ class DraftChecker:
     """One serves every revision of a draft, and so judges only the sentences that changed.
 
     An `is_imported` draft is someone else's. It needs no title, and is held to a `language` only if asked.
-    A report's section needs no title either. What an `earlier` version settled is not judged again.
+    A report's section needs no title either. What an `earlier` version settled is not judged again,
+    and nor are the claims that are `settled` already, such as those of a report's sections.
     """
 
     def __init__(
@@ -133,9 +134,11 @@ class DraftChecker:
         is_imported: bool = False,
         is_section: bool = False,
         earlier: Version | None = None,
+        settled: Sequence[Claim] = (),
     ) -> None:
         self._brief, self._listener, self._is_imported = brief, listener, is_imported
         self._is_section, self._earlier, self._decisions = is_section, earlier, Decisions.of(earlier)
+        self._settled = settled
         self._kept: dict[str, Defence] = {}
         self._checker = Checker(
             judge=judge,
@@ -158,7 +161,7 @@ class DraftChecker:
             ledger.calculations,
             ledger.addresses,
             shown=ledger.shown,
-            settled=_settled(self._earlier, draft, ledger) if self._earlier else (),
+            settled=[*(_settled(self._earlier, draft, ledger) if self._earlier else ()), *self._settled],
             kept=self._kept,
         )
         if not self._is_imported:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from byline.agent.answer_stream import AnswerStream
+from byline.article import Claim
 from byline.brief import Brief
 from byline.checks import Check
 from byline.control import RunControl
@@ -47,7 +48,13 @@ class RunContext:
     def is_extractive(self) -> bool:
         return self.model.name == EXTRACTIVE
 
-    def checker(self, brief: Brief, earlier: Version | None = None, is_section: bool = False) -> DraftChecker:
+    def checker(
+        self,
+        brief: Brief,
+        earlier: Version | None = None,
+        is_section: bool = False,
+        settled: Sequence[Claim] = (),
+    ) -> DraftChecker:
         judge = judge_on(self.judge, self.spending.judge, self.prompts, self.spending.note_failure)
         return DraftChecker(
             brief,
@@ -58,6 +65,7 @@ class RunContext:
             may_copy=self.is_extractive,
             is_section=is_section,
             earlier=earlier,
+            settled=settled,
         )
 
     def child(self, name: str, limits: Limits, listener: Listener) -> "RunContext":

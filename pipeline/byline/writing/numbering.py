@@ -61,7 +61,7 @@ def unnumbered(version: Version) -> Article:
 
 
 def _renumbered(article: Article, numbering: Numbering) -> Article:
-    title = _renumbered_claims("", filter(None, [article.title_claim]), numbering)
+    title = renumbered_claims("", filter(None, [article.title_claim]), numbering)
     sources = (replace(source, id=numbering[source.id]) for source in article.sources)
     return replace(
         article,
@@ -69,9 +69,9 @@ def _renumbered(article: Article, numbering: Numbering) -> Article:
         summary=renumber(article.summary, numbering),
         sources=tuple(sorted(sources, key=lambda source: source.id)),
         title_claim=title[0] if title else None,
-        claims=_renumbered_claims(article.body, article.claims, numbering),
+        claims=renumbered_claims(article.body, article.claims, numbering),
         problems=tuple(replace(each, message=renumber(each.message, numbering)) for each in article.problems),
-        steps=tuple(_renumbered_step(step, numbering) for step in article.steps),
+        steps=tuple(renumbered_step(step, numbering) for step in article.steps),
     )
 
 
@@ -100,7 +100,7 @@ def in_ledger_numbers(instruction: str, version: Version) -> str:
     return _NAMED.sub(lambda named: _RANGE.sub(translated, named[0]), renumber(instruction, numbering))
 
 
-def _renumbered_claims(body: str, claims: Iterable[Claim], numbering: Numbering) -> tuple[Claim, ...]:
+def renumbered_claims(body: str, claims: Iterable[Claim], numbering: Numbering) -> tuple[Claim, ...]:
     """With their places in the renumbered body, where [9] may have become [10]."""
     moved, was, now = [], 0, 0
     for claim in claims:
@@ -121,7 +121,7 @@ def _renumbered_claims(body: str, claims: Iterable[Claim], numbering: Numbering)
     return tuple(moved)
 
 
-def _renumbered_step(step: Step, numbering: Numbering) -> Step:
+def renumbered_step(step: Step, numbering: Numbering) -> Step:
     typed = step.input
     if step.tool.lower() == "read":
         typed = _READ_ID.sub(lambda found: found[1] + _new(found[2], numbering), typed)

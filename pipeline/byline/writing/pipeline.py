@@ -2,13 +2,18 @@
 
 from dataclasses import replace
 
-from byline.brief import Brief
+from byline.brief import REPORT, Brief
+from byline.checks import TITLE
 from byline.draft import Draft
+from byline.errors import JobError
 from byline.job import Version
+from byline.writing.closing import close_report
 from byline.writing.context import RunContext
 from byline.writing.numbering import ledger_of, unnumbered
-from byline.writing.repair import repair
+from byline.writing.plan import OVERVIEW, plan_report
+from byline.writing.repair import Repaired, repair
 from byline.writing.research import Research, research
+from byline.writing.sections import write_sections
 from byline.writing.session import Session
 from byline.writing.version import to_version
 
@@ -20,13 +25,49 @@ def write_version(
 
     A failure is a version too, with its cause and its cost, and never a body.
     """
+    write = _write_report if brief.form == REPORT else _write_article
+    found, repaired = write(brief, run, earlier, instruction)
+    return to_version(found, repaired, run, earlier, instruction)
+
+
+def _write_article(
+    brief: Brief, run: RunContext, earlier: Version | None, instruction: str
+) -> tuple[Research, Repaired | None]:
+    """One conversation researches, drafts and repairs."""
     found = research(brief, run, earlier, instruction)
     if not (isinstance(found.answer, Draft) and run.is_checked):
-        return to_version(found, None, run, earlier, instruction)
+        return found, None
     checker = run.checker(brief, earlier)
     first = checker.check(found.answer, found.session.ledger)
-    repaired = repair(first, checker, found.session, run)
-    return to_version(found, repaired, run, earlier, instruction)
+    return found, repair(first, checker, found.session, run)
+
+
+def _write_report(
+    brief: Brief, run: RunContext, earlier: Version | None, instruction: str
+) -> tuple[Research, Repaired | None]:
+    """An outline, then an article for each section, then a call that closes the whole."""
+    plan = plan_report(brief, run, earlier, instruction)
+    if not plan.outline:
+        return plan.found, None
+    report = Session(brief, run, ledger_of(earlier), writes=OVERVIEW)
+    report.absorb(plan.found.session)
+    try:
+        sections = write_sections(plan, report, run, earlier)
+    except JobError as error:
+        return Research(error, plan.found.summary, (), report), None
+    found = close_report(plan, sections, report, run, earlier)
+    if not (isinstance(found.answer, Draft) and run.is_checked):
+        return found, None
+
+    # Each section has had its check and its repair. What is new is the title, the opening and the headings.
+    checked = [claim for section in sections for claim in section.claims]
+    judged = [claim for claim in checked if run.judge and claim.verdict != "unconfirmed"]
+    checker = run.checker(brief, earlier, settled=judged)
+    first = checker.check(found.answer, report.ledger)
+    old = {claim.text for claim in (*checked, *(unnumbered(earlier).claims if earlier else ()))}
+    new = [at for at in first.faulty if at == TITLE or first.report.claims[at].text not in old]
+    is_wanted = new and run.limits.revisions
+    return found, repair(first, checker, report, run, only=new) if is_wanted else Repaired(first, first)
 
 
 def repair_version(version: Version, position: int, run: RunContext) -> Version:
@@ -35,6 +76,6 @@ def repair_version(version: Version, position: int, run: RunContext) -> Version:
     session = Session(version.brief, run, ledger_of(version), version.conversation)
     checker = run.checker(version.brief, version)
     repaired = repair(checker.check(version.draft, session.ledger), checker, session, run, only=[position])
-    found = Research(version.draft, unnumbered(version).summary, (), session)
+    found = Research(version.draft, unnumbered(version).summary, (), session, version.outline)
     fixed = to_version(found, repaired, run, version, "")
-    return replace(fixed, change="fix", first_verdicts=version.first_verdicts, outline=version.outline)
+    return replace(fixed, change="fix", first_verdicts=version.first_verdicts)

@@ -15,17 +15,20 @@ from byline.errors import JobError
 from byline.events import Event
 from byline.job import Version
 from byline.messages import message
-from byline.text.languages import NAMES
-from byline.writing.answer import draft_in, is_notice
+from byline.text.lines import one_line
+from byline.writing.answer import draft_in, is_notice, tidy
+from byline.writing.briefing import briefing, instruction_text
 from byline.writing.context import RunContext
-from byline.writing.numbering import in_ledger_numbers, ledger_of, unnumbered
+from byline.writing.numbering import ledger_of, unnumbered
+from byline.writing.outline import Outline
 from byline.writing.session import Session
 
-Answer = Draft | Literal["paused", "skipped"]
+Answer = Draft | Outline | Literal["paused", "skipped"]
 
 _PAUSE_AT = "<Final Answer"
-_SHARE_OF_LIMITS = 0.6  # The rest is for writing and checking.
 _NOTHING_NEW = re.compile(r"<nothing[ _-]?new ?/?>", re.IGNORECASE)
+_OPEN_QUESTION = re.compile(r"<open[ _-]?question>([^<]{0,1000})</open[ _-]?question>", re.IGNORECASE)
+_MOST_QUESTIONS = 10
 _CANNOT_WRITE = re.compile(r"<cannot[ _-]?write ?/?>([^<]{0,500})", re.IGNORECASE)
 
 
@@ -37,6 +40,7 @@ class Research:
     summary: str
     notes: tuple[Problem, ...]
     session: Session
+    outline: Outline = ()  # A report's.
 
 
 def research(
@@ -47,38 +51,17 @@ def research(
     if not earlier:
         opening, notes = briefing(session, run)
         return ResearchPolicy(session, run, notes=notes, may_skip=bool(run.tools.beat)).ask(opening)
-    opening = run.prompts(
-        "editor", instruction=in_ledger_numbers(instruction, earlier), draft=earlier.draft, **_about(brief)
-    )
+    opening = instruction_text(brief, run, earlier, instruction)
     is_ignored = run.is_extractive and instruction
     notes = [message("extractive_ignores_instruction", brief.language)] if is_ignored else []
     summary = unnumbered(earlier).summary
     return ResearchPolicy(session, run, summary=summary, notes=notes).ask(opening)
 
 
-def briefing(session: Session, run: RunContext) -> tuple[str, list[str]]:
-    """The brief with the pages that it names, and a note on each that could not be read."""
-    beat = run.tools.beat
-    brief = run.prompts(
-        "brief",
-        beat=bool(beat),
-        headlines=beat.headlines if beat else (),
-        has_documents=run.tools.has_documents,
-        **_about(session.brief),
-    )
-    given_pages = session.tools.read_given_pages()
-    return f"{brief}\n\n{given_pages}".strip(), [
-        each.failure for each in session.tools.results if each.failure
-    ]
-
-
-def _about(brief: Brief) -> dict[str, object]:
-    english, japanese = NAMES.get(brief.language, (brief.language, brief.language))
-    return {"brief": brief, "language": japanese if brief.language == "ja" else english}
-
-
 class ResearchPolicy:
     """For the loop: when to go on researching, and when a reply is a draft."""
+
+    _share_of_limits = 0.6  # The rest is for writing and checking.
 
     def __init__(
         self,
@@ -88,11 +71,13 @@ class ResearchPolicy:
         summary: str = "",
         notes: Sequence[str] = (),
         may_skip: bool = False,
+        may_search_topic: bool = True,
     ) -> None:
         self._session, self._run, self._may_skip = session, run, may_skip
         self._summary, self._notes = summary, list(notes)
         self._limit: str | None = None
-        self._was_sent_back = self._searched_for_it = False
+        self._questions: list[str] = []
+        self._was_sent_back, self._may_search_topic = False, may_search_topic
 
     def ask(self, opening: str) -> Research:
         """A failure is a result too, since what it cost has to be recorded."""
@@ -102,6 +87,7 @@ class ResearchPolicy:
         except JobError as error:
             answer = error
         notes = [Problem("note", each) for each in self._notes]
+        notes += [Problem("open_question", each) for each in self._questions[:_MOST_QUESTIONS]]
         if cause := self._session.tools.end_research():
             if not isinstance(answer, JobError):
                 notes.append(Problem("search", self._message("search_failed", cause=cause)))
@@ -114,18 +100,20 @@ class ResearchPolicy:
         if session.steps >= run.limits.steps:
             self._limit = "--max-steps"
         elif session.steps:
-            self._limit = run.spending.limit_reached(f"research/{session.turn}", _SHARE_OF_LIMITS)
+            self._limit = run.spending.limit_reached(f"research/{session.turn}", self._share_of_limits)
         if not self._limit:
             return ""
         if not session.ledger.sources:
             raise self._no_source()
         self._notes.append(self._message("research_stopped", limit=self._limit))
-        return run.prompts("notes.last_call", pauses=run.pauses)
+        return self._last_call()
 
     def decide(self, reply: Parsed) -> Sequence[Action] | SendBack | Finish[Answer]:
-        session, pauses = self._session, self._run.pauses
+        session = self._session
         session.steps += 1
-        self._summary = reply.summary or self._summary
+        self._summary = _OPEN_QUESTION.sub("", reply.summary).strip() or self._summary
+        asked = (one_line(tidy(each)) for each in _OPEN_QUESTION.findall(reply.text))
+        self._questions = list(dict.fromkeys(filter(None, asked))) or self._questions
         if reply.actions and not self._limit:
             return session.actions_of(reply)
         # A blocked or empty search is never a quiet day, whatever the model makes of it.
@@ -137,20 +125,16 @@ class ResearchPolicy:
             return Finish("skipped")
         if not session.ledger.sources:
             return self._get_a_source(reply)
-        draft = draft_in(reply.answer, reply.is_closed)
+        draft = draft_in(_OPEN_QUESTION.sub("", reply.answer), reply.is_closed)
         if (reason := _CANNOT_WRITE.search(reply.text)) or (draft and is_notice(draft)):
             said = " ".join((reason[1] if reason else draft.body if draft else "").split())[:300]
             raise JobError(self._message("declined", reason=said), "declined")
-        if pauses and self._summary:
-            return Finish("paused")
-        if draft and not pauses and (self._summary or self._limit):
-            return Finish(draft)
+        if answer := self._answer_in(reply, draft):
+            return Finish(answer)
         if self._limit:
             model = session.conversation.answered_by
             raise JobError(self._message("no_article_at_limit", model=model, limit=self._limit), "limit")
-        if draft or pauses:
-            return SendBack(self._run.prompts("notes.needs_summary"))
-        return SendBack(self._run.prompts(f"protocol.{reply.fault}" if reply.fault else "notes.unfinished"))
+        return SendBack(self._correction(reply, draft))
 
     def observe(self, results: Sequence[ActionResult]) -> str | Finish[Answer]:
         tools = self._session.tools
@@ -161,6 +145,19 @@ class ResearchPolicy:
             if any(each.search_is_down for each in tools.results) and not self._run.tools.user_tools:
                 raise self._no_source()
         return observation
+
+    def _answer_in(self, reply: Parsed, draft: Draft | None) -> Answer | None:
+        if self._run.pauses:
+            return "paused" if self._summary else None
+        return draft if self._summary or self._limit else None
+
+    def _correction(self, reply: Parsed, draft: Draft | None) -> str:
+        if draft or self._run.pauses:
+            return self._run.prompts("notes.needs_summary")
+        return self._run.prompts(f"protocol.{reply.fault}" if reply.fault else "notes.unfinished")
+
+    def _last_call(self) -> str:
+        return self._run.prompts("notes.last_call", pauses=self._run.pauses)
 
     def _answer_to(self, opening: str) -> Answer:
         session, run = self._session, self._run
@@ -178,9 +175,9 @@ class ResearchPolicy:
             self._was_sent_back = True
             is_slip = reply.fault in ("empty", "no_tool")
             return SendBack(run.prompts(f"protocol.{reply.fault}" if is_slip else "notes.research_first"))
-        if self._searched_for_it or not run.tools.can_search:
+        if not (self._may_search_topic and run.tools.can_search):
             raise self._no_source()
-        self._searched_for_it = True
+        self._may_search_topic = False
         note = "searches_for_unlucky_model" if session.tools.results else "searches_for_idle_model"
         run.listener(Event("note", self._message(note)))
         return session.actions_of(Parsed("", actions=(Action("search", session.brief.topic),)))

@@ -1,16 +1,18 @@
 """One conversation with the writing model, from its first search to its last repair."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from byline.agent.conversation import Conversation
 from byline.agent.loop import Policy, run_loop
 from byline.agent.parser import Action, Parsed
-from byline.brief import Brief
+from byline.brief import Brief, Length
 from byline.job import Turn
 from byline.research.ledger import Ledger
 from byline.research.tools import ResearchTools
 from byline.writing.context import RunContext
+from byline.writing.numbering import renumbered_step
 
 T = TypeVar("T")
 
@@ -18,12 +20,26 @@ _TOKENS_BESIDE_THE_ARTICLE = 1500  # For the thought, the summary and the tags.
 
 
 class Session:
-    """`steps` counts the replies that `--max-steps` limits."""
+    """`steps` counts the replies that `--max-steps` limits.
 
-    def __init__(self, brief: Brief, run: RunContext, ledger: Ledger, turns: Sequence[Turn] = ()) -> None:
+    How much it reads and may reply follows the length that it `writes`, which is by default the brief's.
+    """
+
+    def __init__(
+        self,
+        brief: Brief,
+        run: RunContext,
+        ledger: Ledger,
+        turns: Sequence[Turn] = (),
+        *,
+        shared: int = 0,
+        writes: Length | None = None,
+    ) -> None:
         self.brief, self.ledger, self.steps = brief, ledger, 0
+        self._absorbed_hits: list[str] = []
+        length = writes or brief.length
         self.tools = ResearchTools(
-            brief,
+            replace(brief, length=length),
             ledger,
             run.tools,
             run.prompts,
@@ -37,17 +53,30 @@ class Session:
             run.spending.writer,
             # Nothing of the brief is in here, so every job of a batch reads it from the cache.
             run.prompts("system", tools=self.tools.descriptions),
-            max_tokens=2 * brief.length.tokens + _TOKENS_BESIDE_THE_ARTICLE,
+            max_tokens=2 * length.tokens + _TOKENS_BESIDE_THE_ARTICLE,
             turns=turns,
+            shared=shared,
         )
 
     @property
     def turn(self) -> int:
         return len(self.conversation.turns)
 
+    @property
+    def hits(self) -> list[str]:
+        """The addresses that its searches returned, and those of the sessions that it absorbed."""
+        return [*self._absorbed_hits, *(url for result in self.tools.results for url in result.hits)]
+
     def say(self, message: str, policy: Policy[T]) -> T:
         """Goes on, through any actions, until the policy has its result."""
         return run_loop(self.conversation, self.tools.runner, policy, message)
+
+    def absorb(self, other: "Session") -> dict[int, int]:
+        """Takes in what another found, and gives the number that each of its sources now has."""
+        numbering = self.ledger.merge(other.ledger)
+        self.tools.steps += [renumbered_step(step, numbering) for step in other.tools.steps]
+        self._absorbed_hits += other.hits
+        return numbering
 
     def actions_of(self, reply: Parsed) -> Sequence[Action]:
         """For a policy that has chosen to run them."""

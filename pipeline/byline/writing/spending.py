@@ -19,7 +19,8 @@ class Spending:
 
     def __init__(self, limits: Limits, journal: Journal, control: RunControl, listener: Listener) -> None:
         self.trace: list[Call] = []
-        self.is_cut_short = False
+        self.interruption: JobError | None = None
+        self._waited_in_parts = 0.0
         self._limits, self._journal, self._control = limits, journal, control
         self._started = time.monotonic()
 
@@ -39,8 +40,7 @@ class Spending:
     @property
     def seconds(self) -> float:
         """Without the waits for a throttled or failing model."""
-        waited = self.writer.caller.waited + self.judge.caller.waited
-        return max(0, time.monotonic() - self._started - waited)
+        return max(0, time.monotonic() - self._started - self._waited)
 
     def limit_reached(self, moment: str, share: float = 1) -> str | None:
         """The flag whose limit has been spent up to `share`. `moment` names this point in the run."""
@@ -56,7 +56,17 @@ class Spending:
 
     def note_failure(self, error: JobError) -> None:
         """Of a check or a repair. If its cause lies outside the job, a later run can make up for it."""
-        self.is_cut_short |= error.is_outside
+        if error.is_outside:
+            self.interruption = self.interruption or error
+
+    def absorb(self, part: "Spending") -> None:
+        """Of work that ran beside other parts, so their waits overlap."""
+        self.trace += part.trace
+        self._waited_in_parts = max(self._waited_in_parts, part._waited)
+
+    @property
+    def _waited(self) -> float:
+        return self.writer.caller.waited + self.judge.caller.waited + self._waited_in_parts
 
     def _time_left(self) -> float:
         # A reply under way is being paid for, and may be the article. It gets some grace.

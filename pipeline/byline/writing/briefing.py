@@ -1,0 +1,60 @@
+"""The words that open a conversation: the brief, or an editor's instruction."""
+
+from byline.brief import NEWS, REPORT, Brief, Length
+from byline.job import Version
+from byline.prompting import FORM_PREFIX
+from byline.text.languages import NAMES
+from byline.writing.context import RunContext
+from byline.writing.numbering import in_ledger_numbers
+from byline.writing.session import Session
+
+# Models write English short, so they are told to aim high in the range.
+_AIM = {"words": 0.75, "characters": 0.55}
+_A_PARAGRAPH = {"words": 60, "characters": 150}
+
+
+def briefing(
+    session: Session, run: RunContext, request: str = "", reads_pages: bool = True
+) -> tuple[str, list[str]]:
+    """The brief, a further `request` and the pages that the brief names, with a note on each unread one."""
+    pages = session.tools.read_given_pages() if reads_pages else ""
+    opening = "\n\n".join(filter(None, [brief_text(session.brief, run), request, pages]))
+    return opening, [result.failure for result in session.tools.results if result.failure]
+
+
+def brief_text(brief: Brief, run: RunContext) -> str:
+    beat, prompts = run.tools.beat, run.prompts
+    text = prompts(
+        "brief",
+        beat=bool(beat),
+        headlines=beat.headlines if beat else (),
+        has_documents=run.tools.has_documents,
+        **_about(brief, run),
+    )
+    form = FORM_PREFIX + brief.form
+    # Prompts of the user's own already say how they want an ordinary article written.
+    if brief.form == NEWS and prompts.replaced & {"system", "brief"} and form not in prompts.replaced:
+        return text
+    return f"{text}\n<form>\n{prompts(form, brief=brief)}\n</form>"
+
+
+def instruction_text(brief: Brief, run: RunContext, earlier: Version, instruction: str) -> str:
+    instruction = in_ledger_numbers(instruction, earlier)
+    return run.prompts("editor", instruction=instruction, draft=earlier.draft, **_about(brief, run))
+
+
+def aim_text(length: Length, run: RunContext) -> str:
+    """A model counts paragraphs better than it counts words."""
+    aim = round(length.shortest + _AIM[length.unit] * (length.longest - length.shortest))
+    paragraphs = max(round(aim / _A_PARAGRAPH[length.unit]), 1)
+    return run.prompts("notes.aim", aim=aim, unit=length.unit, paragraphs=paragraphs, each=aim // paragraphs)
+
+
+def _about(brief: Brief, run: RunContext) -> dict[str, object]:
+    english, japanese = NAMES.get(brief.language, (brief.language, brief.language))
+    language = japanese if brief.language == "ja" else english
+    return {
+        "brief": brief,
+        "language": language,
+        "aim": "" if brief.form == REPORT else aim_text(brief.length, run),
+    }

@@ -1,0 +1,46 @@
+"""Which form an article takes. A form is a prompt, `form-NAME.LANGUAGE.md`, so users can add their own."""
+
+from difflib import get_close_matches
+from pathlib import Path
+
+from byline.brief import NEWS, REPORT, Length, Unit
+from byline.errors import UsageError
+from byline.prompting import FORM_PREFIX, prompt_names
+from byline.settings import Settings
+
+_SHIPPED = (NEWS, "explainer", "earnings", "briefing", REPORT)
+_REPORT_FROM: dict[Unit, int] = {"words": 2000, "characters": 5000}
+_USUAL_REPORT: dict[Unit, int] = {"words": 3000, "characters": 7500}
+
+
+def form_for(settings: Settings, length: Length) -> str:
+    theirs = prompt_names(Path(settings.prompts)) if settings.prompts else set()
+    form = settings.form.strip().lower() or (REPORT if settings.outline else "")
+    if not form:
+        # A prompt of the user's own was written for one conversation, and may not fit an outline.
+        is_long = length.target >= _REPORT_FROM[length.unit]
+        return REPORT if is_long and not (settings.is_extractive or theirs & {"system", "brief"}) else NEWS
+    known = [
+        *_SHIPPED,
+        *sorted(each.removeprefix(FORM_PREFIX) for each in theirs if each.startswith(FORM_PREFIX)),
+    ]
+    if form not in known:
+        near = get_close_matches(form, known, 1)
+        remedy = (
+            f"Did you mean {near[0]}?"
+            if near
+            else f"Choose {', '.join(dict.fromkeys(known))}, or add one under --prompts."
+        )
+        raise UsageError(f"There is no form {settings.form!r}. {remedy}")
+    if settings.outline and form != REPORT:
+        raise UsageError(f"Only a report has an outline. Drop --outline, or --form {form}.")
+    if form == REPORT and settings.is_extractive:
+        raise UsageError("The extractive model cannot write a report. Choose another --model or --form.")
+    return form
+
+
+def length_for(form: str, length: Length) -> Length:
+    """A report of no stated length is longer than other articles."""
+    if length.asked or form != REPORT:
+        return length
+    return length.scaled(_USUAL_REPORT[length.unit] / length.target)
