@@ -34,6 +34,8 @@ EXPORTS = {
     "footnotes": f"{SEATS}.[^news] {PRICE}.[^2]\n\n[^news]: Quillon News,\n    {A}\n[^2]: See [the accounts]({B}).",
     "addresses": f"{SEATS} ({A}). {PRICE} (Source: <{B}>).",
     "source lines": f"{SEATS}.\nSource: [News]({A})\n\n{PRICE}.\n\n*Source: {B}*",
+    "a table": f"{SEATS} [S1]. {PRICE} [S2].\n\nSources\n=======\n\n| # | Title | Link |\n|---|---|---|\n| 1 | Launch | {A} |\n| [S2] | Costs | {B} |",
+    "linked daggers": f"{SEATS}【13†L1-L3】({A}). {PRICE} [Port+2]({B}).",
     "a conversation": f"{SEATS} [1].\n\n[1]: {A}\n\n{PRICE} [1].\n\n[1]: {B}",
 }  # fmt: skip
 
@@ -76,6 +78,8 @@ def test_japanese_reports(report):
         (f"It has 90 m² and `a[2]` in [0, 1] [1].\n\n[1] {A}", "It has 90 m² and `a[2]` in [0, 1] [1]."),
         (f"| Boat | Seats | From |\n| Petrel | 240 | [News]({A}) |", "| Boat | Seats | From | | Petrel | 240 |[1]|"),
         (f"Findings:\n\n1. It [carries 240]({A}) people, which is a record.", "Findings: 1. It carries 240[1] people, which is a record."),
+        (f"It sank [1].\n\n1. Strikes cost [9 days]({A}).\n\nSources:\n[1] {A}", "It sank [1]. 1. Strikes cost 9 days[1]."),
+        (f"It runs Python1, on Mars.1 It sank.1\n\nWorks cited\n\n1. {A}", "It runs Python1, on Mars.[1] It sank.[1]"),
         (f"## Sources\n\n- Ships emit 9% ([News]({A})).", "## Sources - Ships emit 9% [1]."),
         (f"It sank [1].\n\n## Sources\n\n1. {A}\n\nThe mayor quit.", "It sank [1]. The mayor quit."),
     ],

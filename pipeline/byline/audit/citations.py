@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from byline.audit.links import LINK, label_of, page_key, target_of, without_tracking
@@ -22,14 +22,16 @@ _FIRST_CITATION, _FIRST_KEPT = 0xF0000, 0x100000
 _FOUND = "[\U000f0000-\U000ffffd]"
 _KEPT = "[\U00100000-\U0010fffd]"
 _LEFTOVERS = re.compile(
-    r"<span style=.display: ?none.>.*?</span>|<div [^<>]*>⁂</div>|<img [^<>]*>|<!--.*?-->|!\[\]\[\w+\]"
+    r"<span style=.display: ?none.>[^<]*</span>|<div [^<>]*>⁂</div>|<img [^<>]*>|<!--(?:(?!<!--)[\s\S])*?-->"
+    r"|(?<= {20}) +|!\[\]\[\w+\]"
     r"|\\?\[cite\\?_start\\?\]|&#8203;|[\u200b\ue203\ue204\U000f0000-\U0010ffff]"
 )
 _CODE = re.compile(r"`[^`]+`")
+_LINKED_DAGGER = re.compile(r"【[^【】]{1,200}】(?=\(https?:)")
 _REFERENCE_LINK = re.compile(r"\[((?:\\.|[^\[\]\\]){1,500})\](?:\[([^\[\]]{0,100})\])?(?![(:])")
 _NUMBERS = r"\d{1,3}(?: ?[,;，、；–-] ?\^?\d{1,3}){0,30}"
 _MARK = re.compile(
-    r"\\?[\[［](?:\^|cite: ?|(?:source|ref|web|citation|出典)s?[:： ]? ?)?"
+    r"\\?[\[［](?:\^|cite: ?|(?:source|ref|web|citation|出典)s?[:： ]? ?|[SR])?"
     rf"(?P<numbers>{_NUMBERS})\^?\\?[\]］]"
     rf"|【(?P<wide>{_NUMBERS})】|【(?:\d+:)?(?P<dagger>\d+)†[^【】]{{0,200}}】|\[(?P<note>\^[^\[\]\s]{{1,50}})\]"
     r"|(?P<lost>:?contentReference\[oaicite:\d+\]\{index=\d+\}|\ue200\w*cite\ue202[^\ue201]{0,300}\ue201"
@@ -40,13 +42,19 @@ _MARK = re.compile(
 _RAISED = re.compile(
     r"(?:(?<![\d⁰¹²³⁴-⁹⁻])|(?<=(?:19|20)\d\d))(?<!\b[mxRr])(?<!\dm)(?<![ck]m)(?<!\bft)"
     rf"(?:<sup>(?P<tagged>{_NUMBERS})</sup>|\^(?P<carets>{_NUMBERS})\^"
-    r"|⁽?(?P<digits>[¹²³⁴-⁹][⁰¹²³⁴-⁹]*(?:[,˒][⁰¹²³⁴-⁹]+)*)⁾?|[(（]?[※注](?P<noted>\d{1,3})[)）]?)"
+    r"|⁽?(?P<digits>[¹²³⁴-⁹][⁰¹²³⁴-⁹,˒]{0,30}(?<![,˒]))⁾?|[(（]?[※注](?P<noted>\d{1,3})[)）]?)"
 )
-# Google Docs saves a raised number as an ordinary one: "a day.12 The", "harbours33," and 始めた 4。
-_LOWERED = re.compile(
-    r"(?:(?<=[a-z%)”\"*][.,])(?<!\b[Nn]o\.)(?<!\b[pv]\.)|(?<=\b(?:19|20)\d\d\.)|(?<=。))\d{1,3}(?=\s+[^\sa-z]|\s*$)"
-    r"|(?<=[a-z],)\d{1,3}(?= )|(?<=[a-z]{3})\d{1,3}(?=[.,;:](?:\s|$))"
+# Google Docs saves a raised number as an ordinary one. A report keeps to one of these two ways.
+_LOWERED_ANYWAY = (
+    r"(?:(?<=[\d%)]) |(?<=。))\d{1,3}(?= *\||\s*$)|(?<=。)\d{1,3}(?=\s)"
     rf"|(?:(?<=[{UNSPACED}）」]) |(?<=[{HIRAGANA}）」])(?<![はがをにでもとの]))\d{{1,3}}(?=[。、])"
+)
+_LOWERED = (
+    re.compile(  # a day.12 The
+        r"(?:(?<=[a-z%)”\"*]\.)(?<!\b[Nn]o\.)(?<!\b[pv]\.)|(?<=[A-Z]{2}\.)|(?<=\b(?:19|20)\d\d\.))"
+        rf"\d{{1,3}}(?=\s+[^\sa-z]|\s*$)|(?<=[a-z],)\d{{1,3}}(?= )|{_LOWERED_ANYWAY}"
+    ),
+    re.compile(rf"(?<=[a-z]{{3}})\d{{1,3}}(?=[.,;:](?:\s|$))|{_LOWERED_ANYWAY}"),  # harbours33, and
 )
 _AUTHOR_AND_YEAR = re.compile(
     r"[(（]([^\W\d][^()（）;,，]{1,60}?)(?: et al\.)?[,，] ?((?:19|20)\d\d)[a-z]?[)）]"
@@ -56,7 +64,8 @@ _NUMBER_AS_LABEL = re.compile(
     r"(?:<sup>)?[\\\[(^【]*(\d{1,3})(?:†[^】]*)?[\\\])^】]*(?:</sup>)?|([⁰¹²³⁴-⁹]+)"
 )
 _EMPTY_LABEL = re.compile(
-    r"\W*(?:(?:source|link|ref|reference|citation|出典|参考|ソース|リンク) ?\d*)?\W*|https?\\?://\S+|oai_citation.*",
+    r"\W*(?:(?:source|link|ref|reference|citation|出典|参考|ソース|リンク) ?\d*)?\W*|https?\\?://\S+|oai_citation.*"
+    r"|.{1,40}[^\s+]\+\d{1,2}",
     re.IGNORECASE,
 )
 _DOMAIN = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}(?:/\S*)?(?: ?\+\d+)?")
@@ -72,6 +81,7 @@ _AS_A_SOURCE = re.compile(
     r"(?:^[-+*>_ ]*|(?<=[.!?。]) *[*_]*)"
     rf"(?i:{SOURCES_HEADING})[*_]*[:：][*_]* ?({_ONLY_LINKS})[.。*_]*(?= *$)"
 )
+_AFTER_A_DASH = re.compile(rf" [-–—] ({_ONLY_LINKS})$")
 _ALONE_IN_A_CELL = re.compile(rf"(?<=[^|\s] \|) *({_ONLY_LINKS})(?=\| *$)")
 _WRAPPED_MARKS = re.compile(
     rf"(?:[(（]|\\?\[|<sup>) ?(?:{_INTRODUCED})?((?:{_FOUND}{_BETWEEN})+)(?:[)）]|\\?\]|</sup>)"
@@ -106,8 +116,8 @@ def marked(report: str) -> MarkedReport:
     marker, code = _Marker(entries, links=len(LINK.findall(rest))), fenced_lines(lines)
     prose = {at: line for at, line in enumerate(kept) if line and at not in code}
     prose = {at: marker.mark(line, at) for at, line in prose.items()}
-    if not marker.has_numbered_marks:
-        prose = {at: marker.mark_lowered(line, at) for at, line in prose.items()}
+    if entries and not marker.has_numbered_marks:
+        prose = marker.mark_lowered(prose)
     text = _joined(prose.get(at, line) for at, line in enumerate(kept) if line is not None)
     if not re.search(_FOUND, text):
         marker.cite(entry for entry in entries if not entry.is_further_reading)
@@ -154,7 +164,7 @@ class _Marker:
             kept.append(found)
             return chr(_FIRST_KEPT + len(kept) - 1)
 
-        line = _CODE.sub(keep, line)
+        line = _LINKED_DAGGER.sub(r"[\g<0>]", _CODE.sub(keep, line))
         line = _REFERENCE_LINK.sub(lambda link: self._as_inline_link(link, at), line)
         line = LINK.sub(lambda link: self._numbered_link(link, at) or keep(link), line)
         line = _MARK.sub(lambda mark: self._mark(mark, at), line)
@@ -163,13 +173,24 @@ class _Marker:
         line = self._mark_links(line, kept) if kept else line
         return _restored(_WRAPPED_MARKS.sub(lambda marks: re.sub(f"(?!{_FOUND}).", "", marks[1]), line), kept)
 
-    def mark_lowered(self, line: str, at: int) -> str:
-        def mark(number: re.Match[str]) -> str:
-            is_in_link = any(start <= number.start() < end for start, end in spans)
-            return ("" if is_in_link else self._listed([number[0].strip()], at)) or number[0]
+    def mark_lowered(self, lines: Mapping[int, str]) -> dict[int, str]:
+        """Such a number may be an ordinary one, so it has to be the report's usual way to cite."""
+        found = max((self._lowered(lines, pattern) for pattern in _LOWERED), key=len)
+        others = sum(len(re.findall(_FOUND, line)) for line in lines.values())
+        marked = dict(lines)
+        if len(found) > others and len(found) >= min(2, len(self._entries)):
+            for at, number in reversed(found):
+                mark = self._listed([number[0].strip()], at)
+                marked[at] = marked[at][: number.start()] + mark + marked[at][number.end() :]
+        return marked
 
-        spans = [found.span() for pattern in (LINK, _CODE) for found in pattern.finditer(line)]
-        return _LOWERED.sub(mark, line)
+    def _lowered(self, lines: Mapping[int, str], pattern: re.Pattern[str]) -> list[tuple[int, re.Match[str]]]:
+        return [
+            (at, number)
+            for at, line in lines.items()
+            for number in pattern.finditer(_CODE.sub(_blanked, LINK.sub(_blanked, line)))
+            if self._entry(number[0].strip(), at)
+        ]
 
     def cite(self, entries: Iterable[Entry]) -> str:
         found = (Cited(url, entry.text) for entry in entries for url in entry.addresses or [""])
@@ -293,7 +314,7 @@ class _Marker:
             )
             return ("" if is_name or _is_empty(link) else label_of(link)) + mark_of(link)
 
-        for pattern in (_AS_A_SOURCE, _IN_BRACKETS, _ALONE_IN_A_CELL, _AFTER_THE_STOP):
+        for pattern in (_AS_A_SOURCE, _IN_BRACKETS, _AFTER_A_DASH, _ALONE_IN_A_CELL, _AFTER_THE_STOP):
             line = pattern.sub(in_place_of, line)
         for start, end in reversed(sentence_spans(line)):
             if not offers_reading(_restored(line[start:end], kept)):
@@ -308,6 +329,10 @@ def _key(cited: Cited) -> str:
 def _restored(text: str, kept: Sequence[re.Match[str]]) -> str:
     """A link's words may hold code."""
     return re.sub(_KEPT, lambda found: _restored(kept[ord(found[0]) - _FIRST_KEPT][0], kept), text)
+
+
+def _blanked(found: re.Match[str]) -> str:
+    return "_" * len(found[0])
 
 
 def _labels(numbers: str) -> list[str]:

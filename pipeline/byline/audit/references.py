@@ -35,13 +35,18 @@ _HEADING = re.compile(
 _DEFINITION = re.compile(r" {0,3}\[(?P<label>[^\[\]]{1,100})\]: *(?P<text>.*)")
 _ENTRY = re.compile(
     r"[> ]*(?P<bullet>[-+*•・] *)?(?:<a [^<>]*></a>)?\**"
-    r"(?:\[?(?:\\?[\[［【(（]|<sup>)\^?(?P<enclosed>\d{1,3})\^?(?:†[^】]*)?(?:\\?[\]］】)）]|</sup>)"
+    r"(?:\[?(?:\\?[\[［【(（]|<sup>|\| *\[?)(?:\^|[SR]|(?i:source|ref) )?(?P<enclosed>\d{1,3})\^?(?:†[^】]*)?"
+    r"(?:\]? *\||\\?[\]］】)）]|</sup>)"
     r"|(?P<raised>[⁰¹²³⁴-⁹]{1,3})|[※*注]?(?P<number>\d{1,3})(?:\\?[.)．:：](?!\d)| (?=.*https?:)))?"
 )
 _AUTHOR_AND_YEAR = re.compile(r".{2,200}[(（](?:(?:19|20)\d\d|n\.d\.)")
 _CITES_IN_BRACKETS = re.compile(r"\(\[[^\[\]]+\]\([^()]+\)\)\.?$")
 _NUMBERED_MARK = re.compile(
     r"\[\^?\d+(?![\d ]|\]\()|\[cite|[【［]\d|<sup>|[¹²³⁴-⁹]|[a-z]\.\d{1,3}(?:\s|$)|[ぁ-ん] ?\d{1,3}。"
+)
+_FIGURE_OR_STOP = re.compile(r"[%％$€£¥円。]|\d [a-z]")
+_PROSE_WORD = re.compile(
+    r"(?<![\w.])(?!(?:the|and|for|accessed|retrieved)\b)[a-z]{3,}(?![\w.-]*\.\w)|[ぁ-ん]{2}"
 )
 _RULE = re.compile(r" *(?:[-*_] *){3,}")
 _CLOSING_LINES = 2  # An assistant may sign off below its list.
@@ -64,10 +69,15 @@ def split_references(lines: Sequence[str]) -> tuple[list[str | None], list[Entry
     code = fenced_lines(lines)
     rest: list[str | None] = ["```" if at in code else line for at, line in enumerate(lines)]
     entries: list[Entry] = []
-    for find in (_definitions, _headed_lists, _unheaded_lists):
-        for taken, found in list(find([line or "" for line in rest])):
-            entries += found
+
+    def take(lists: _Found) -> None:
+        for taken, found in list(lists):
+            entries.extend(found)
             rest[taken.start : taken.stop] = [None] * len(taken)
+
+    take(_definitions([line or "" for line in rest]))
+    take(_headed_lists([line or "" for line in rest]))
+    take(_unheaded_lists([line or "" for line in rest], is_only_list=not entries))
     kept = [None if line is None else lines[at] for at, line in enumerate(rest)]
     return kept, sorted(entries, key=lambda entry: entry.lines.start)
 
@@ -113,7 +123,7 @@ def _headed_lists(lines: Sequence[str]) -> _Found:
             )
 
 
-def _unheaded_lists(lines: Sequence[str]) -> _Found:
+def _unheaded_lists(lines: Sequence[str], is_only_list: bool) -> _Found:
     """`[1] … address` is an entry anywhere. Other lists are references only at the end of the report."""
     filled = [at for at, line in enumerate(lines) if line.strip()]
     end = 0
@@ -126,9 +136,13 @@ def _unheaded_lists(lines: Sequence[str]) -> _Found:
         marker = _ENTRY.match(lines[at])
         assert marker
         is_last = len(filled) <= _CLOSING_LINES or end > filled[-1 - _CLOSING_LINES]
-        is_cited = marker["number"] and any(map(_NUMBERED_MARK.search, lines[:at]))
+        is_cited = (
+            is_last and is_only_list and marker["number"] and any(map(_NUMBERED_MARK.search, lines[:at]))
+        )
+        is_cited = is_cited and all(_ends_in_link(lines[each.lines.stop - 1]) for each in entries)
         is_plain = all(_states_nothing(_ENTRY.sub("", lines[entry.lines.start], 1)) for entry in entries)
-        if marker["enclosed"] or marker["raised"] or (is_last and (is_cited or is_plain)):
+        is_marked = (marker["enclosed"] or marker["raised"]) and not lines[at].startswith("|")
+        if is_marked or (is_last and (is_cited or is_plain)):
             is_heading = (
                 before != filled[0] and len(lines[before]) < 60 and not is_sentence(plain(lines[before]))
             )
@@ -143,7 +157,10 @@ def _entries_from(lines: Sequence[str], start: int, is_headed: bool) -> Iterator
         line = lines[at]
         # Within a list there may be a line that leads in, or the name of a group.
         leads_in = line.rstrip("* ").endswith((":", "：")) or re.fullmatch(r"\*\*[^*]+\*\* *|#{3,} .*", line)
-        if not line.strip("> ") or (is_headed and leads_in and _is_group(lines, at)):
+        is_underline = at == start and re.fullmatch(r"[=-]{3,} *", line)
+        is_table_head = at < start + 4 and line.startswith("|") and not addresses_in(line)
+        is_passed_over = is_underline or is_table_head or (leads_in and _is_group(lines, at))
+        if not line.strip("> ") or (is_headed and is_passed_over):
             at += 1
             continue
         if not _opens_entry(line, is_headed):
@@ -186,7 +203,7 @@ def _opens_entry(line: str, is_headed: bool) -> bool:
 
 
 def _continues(entry: Sequence[str], line: str) -> bool:
-    if not line.strip() or line.startswith(("#", "```")) or _RULE.fullmatch(line):
+    if not line.strip() or line.startswith(("#", "```", "|")) or _RULE.fullmatch(line):
         return False
     marker = _ENTRY.match(line)
     assert marker
@@ -214,9 +231,7 @@ def _states_nothing(text: str) -> bool:
     """Whether it is a link with no more than a name beside it."""
     outside = LINK.sub("", text).strip(" .-*")
     is_bare = not any(label_of(link) for link in LINK.finditer(text))
-    is_prose = re.search(r"[%％$€£¥円。]|\d [a-z]", outside) or (
-        not is_bare and re.search(r"\b[a-z]+\W+[a-z]", outside)
-    )
+    is_prose = _FIGURE_OR_STOP.search(outside) or (not is_bare and _PROSE_WORD.search(outside))
     return len(outside) <= (80 if is_bare else 30) and not is_prose
 
 
