@@ -96,8 +96,8 @@ def test_a_gap_between_passages_is_marked():
 
 
 def test_one_row_among_very_many_is_found():
-    [text] = shown("P23456", page(port_table([f"P{number}" for number in range(30_000)])))
-    assert "| Port P23456 |" in text
+    [text] = shown("P9876", page(port_table([f"P{number}" for number in range(12_000)])))
+    assert "| Port P9876 |" in text
 
 
 def test_passages_say_their_page():

@@ -205,6 +205,8 @@ def _headings(line: str) -> list[str]:
     line = line.strip()
     if len(line) > _LONGEST_LINE or line.endswith(("。", ".")) or _NUMBERED.match(folded(line)):
         return []
+    if folded(line).count("(") != folded(line).count(")"):  # A piece of one heading that was wrapped.
+        return []
     if count_wide(line):
         return [" ".join(word.split()) for word in _JAPANESE_HEADING.findall(line)]
     if _GAP.search(line):
