@@ -8,7 +8,7 @@ from itertools import pairwise
 from byline.checks.periods import Period, period_of
 from byline.checks.words import either, en, ja, script_of
 from byline.text.mentions import Figure, Firmness, Mention
-from byline.text.units import BARE, MONEY
+from byline.text.units import BARE, MONEY, PERCENT
 
 _DIRECTION = re.compile(rf"(?P<up>\b(?:{en.UP})\b|{ja.UP})|\b(?:{en.DOWN})\b|{ja.DOWN}")
 _BREAK = re.compile(
@@ -102,7 +102,8 @@ def _find_role(amount: Amount, text: str, start: int, previous: Amount | None) -
     gap = _CHANGE_AFTER.match(text, mention.end)
     after = _DIRECTION.match(text, gap.end()) if gap else None
     is_led = bool(before and _CHANGE_BEFORE.fullmatch(text, before[-1].end(), mention.start))
-    if is_led or after or _COMPARATIVE.match(text, mention.end):
+    is_share = amount.figure.unit == PERCENT and text.startswith(" of ", mention.end)
+    if (is_led and not is_share) or after or _COMPARATIVE.match(text, mention.end):
         amount.is_change, amount.direction = True, before[-1] if is_led else after
         return
     is_hedge = amount.figure.hedge in ("over", "under")

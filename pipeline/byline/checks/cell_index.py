@@ -43,6 +43,7 @@ _CURRENCY = re.compile(
 _MAY_STATE_A_SCALE = re.compile(r"(?i)thousand|illion|['’$£€]000|[千万億][円人台ド株)）]")
 _NEIGHBOURS, _MOST_NAMED = 12, 400
 
+CHANGE_HEADING = either(en.CHANGE_HEADING, ja.CHANGE_HEADING)
 GENERAL = frozenset(stems(f"{en.GENERAL} {ja.GENERAL}"))
 
 
@@ -76,7 +77,9 @@ def label_of(text: str) -> Label:
         core = core.replace(unit.text, " ")
     words = label_words(core)
     required = label_words(_JAPANESE_FILLERS.sub(" ", core)) - _FILLERS or words & GENERAL
-    if required == {"net", "revenu"}:  # Nobody means another line by "sales".
+    if all(word.isdigit() for word in required):
+        required = set()
+    elif required == {"net", "revenu"}:  # Nobody means another line by "sales".
         required = {"revenu"}
     return Label(frozenset(words | required | label_words(text)), frozenset(required), tuple(periods))
 
@@ -105,18 +108,22 @@ class Entry:
     def periods(self) -> tuple[Period, ...]:
         return self.column_periods or self.label.periods or label_of(self.cell.group).periods
 
+    @property
+    def when(self) -> tuple[int, ...]:
+        return max(self.periods)[:3] if self.periods else ()
+
     @cached_property
     def name(self) -> Label:
-        """What it is a figure of: its row, unless the rows are periods."""
+        """What it is a figure of: its row, unless the rows are periods. A row with no label is a total."""
         if self.label.periods and not self.column_periods:
             named = (heading for heading in self.headings if heading.required)
             return next(named, self.label)
-        return self.label
+        return self.label if self.cell.label else label_of(f"total {self.cell.group}")
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return self.label.words.union(
-            label_of(self.cell.group).words, *(each.words for each in self.headings)
+        return self.name.words.union(
+            self.label.words, label_of(self.cell.group).words, *(each.words for each in self.headings)
         )
 
     @cached_property
@@ -153,24 +160,18 @@ class Entry:
         return self.table.columns[self.cell.column]
 
     def other_periods(self) -> list["Entry"]:
-        """The same thing at other times, the earliest first."""
-        along = self.row if self.column_periods else self.column[:_MOST_NAMED]
-        alike = (
-            [
-                each
-                for each in along
-                if each.periods
-                and each.periods[-1][:3] != self.periods[-1][:3]
-                and each.is_percent == self.is_percent
-            ]
-            if self.periods
-            else []
-        )
-        least = min((len(each.words ^ self.words) for each in alike), default=0)
-        return sorted(
-            (each for each in alike if len(each.words ^ self.words) == least),
-            key=lambda each: each.periods[-1],
-        )
+        """The same thing at other times, the earliest first: for each time, the cell that is most like it."""
+        along = self.row if self.column_periods else self.column[:_MOST_NAMED] if self.periods else []
+        others = [each for each in along if each.periods and each.when != self.when]
+        others = [each for each in others if each.is_percent == self.is_percent]
+        others.sort(key=self._difference, reverse=True)
+        if not self.column_periods:  # Other rows are mostly other things.
+            others = [each for each in others if self._difference(each) == self._difference(others[-1])]
+        return sorted({each.when: each for each in others}.values(), key=lambda each: each.when)
+
+    def _difference(self, other: "Entry") -> tuple[int, int]:
+        is_change = (bool(CHANGE_HEADING.search(" ".join(each.cell.headings))) for each in (self, other))
+        return len(set(is_change)), len(self.words ^ other.words)
 
 
 class TableIndex:

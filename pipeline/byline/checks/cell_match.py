@@ -75,7 +75,7 @@ class CellMatch:
         return next((entry for entry in self.expected if self._has_digits(entry)), None)
 
     def overlap(self, entry: Entry) -> int:
-        return len(self._shared(entry) - GENERAL)
+        return len(self._shared(entry) - GENERAL) or int(entry.name.is_named(self.words))
 
     def better_row(self, entry: Entry) -> Entry | None:
         """A cell of the same table whose name fits the words better than that of `entry`."""

@@ -7,13 +7,13 @@ or in the rows that it names, and the sentence has to name the operation.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import combinations, pairwise, permutations
+from itertools import combinations, islice, pairwise, permutations
 from typing import NamedTuple
 
 from byline.checks.agreement import rounds_to
 from byline.checks.amounts import Amount
 from byline.checks.cell_index import GENERAL, Entry, label_words
-from byline.checks.cell_match import CellMatch
+from byline.checks.cell_match import CellMatch, best_named
 from byline.checks.periods import agreement
 from byline.checks.source_index import SourceSentence
 from byline.checks.words import either, en, ja
@@ -22,7 +22,7 @@ from byline.text.units import BARE, OPTIONAL, PERCENT, Unit
 _GAP = either(f"{en.GAP}|{en.UP}|{en.DOWN}", f"{ja.GAP}|{ja.UP}|{ja.DOWN}|増減")
 _SHARE, _MARGIN = either(en.SHARE, ja.SHARE), either(en.MARGIN, ja.MARGIN)
 _TOTAL, _MEAN = either(en.TOTAL, ja.TOTAL), either(en.MEAN, ja.MEAN)
-_TOTAL_WORDS = label_words("total 合計")
+_TOTAL_WORDS, _REVENUE = label_words("total 合計"), label_words("revenue")
 _MOST_INPUTS = 12
 _COMPARABLE = 1000  # Times apart. Earnings a share are not the baseline of earnings.
 
@@ -50,10 +50,10 @@ class Step:
 
 
 class Derivation:
-    """`sourced` are the sentence's other amounts, as far as the sources hold them."""
+    """`sourced` are the sentence's other amounts that have a source, and `beside` the cell of the nearest."""
 
-    def __init__(self, match: CellMatch, sourced: Sequence[Amount]) -> None:
-        self._match, self._amount, self._sourced = match, match.amount, sourced
+    def __init__(self, match: CellMatch, sourced: Sequence[Amount], beside: Entry | None) -> None:
+        self._match, self._amount, self._sourced, self._beside = match, match.amount, sourced, beside
         self._unit = match.amount.figure.unit
 
     def proof(self) -> Step | None:
@@ -77,8 +77,7 @@ class Derivation:
         own, so_far = amount.lead + amount.tail, amount.scopes[-1]
         if amount.is_baseline:
             yield from self._baselines()
-            return
-        if amount.is_change or (_GAP.search(own) and not amount.is_reached) or self._unit.kind == "times":
+        elif amount.is_change or (_GAP.search(own) and not amount.is_reached) or self._unit.kind == "times":
             for pair in (*self._stated_pairs(), *self._table_pairs()):
                 yield from self._changes(*pair, is_ordered=True)
             for group in self._groups():
@@ -121,20 +120,21 @@ class Derivation:
 
     def _shares(self) -> Iterator[Step]:
         pairs = [pair for group in self._groups() for pair in permutations(group, 2)]
-        stated, sentence = [*map(_input, self._sourced)], self._match.sentence.folded
-        words = label_words(
-            f"{sentence} profit revenue total" if _MARGIN.search(sentence) else f"{sentence} total"
-        )
-        wholes = self._in_period(self._match.named_by(words))
-        for row in wholes:
-            totals = [each for each in row.column if _is_total(each) and each.cell.line > row.cell.line][:2]
-            alike = [
-                each for each in wholes if each.table is row.table and each.cell.column == row.cell.column
-            ]
-            if row.name.words & self._match.words or _MARGIN.search(sentence):
-                pairs += [(self._cell(row), self._cell(each)) for each in (*alike, *totals)]
         named = self._in_period(self._match.named)
-        pairs += [(part, self._cell(each)) for part in stated for each in named]
+        pairs += [(_input(part), self._cell(whole)) for part in self._sourced for whole in named]
+        # A margin is a profit over revenue. Any other share is of a total.
+        margin = next((scope for scope in self._amount.scopes if _MARGIN.search(scope)), "")
+        if margin:
+            words = label_words(f"{margin} profit")
+            named = self._in_period(
+                best_named([e for e in self._match.named_by(words) if "profit" in e.name.required], words)
+            )
+        for row in dict.fromkeys(filter(None, (*named, None if margin else self._beside))):
+            totals = (each for each in row.column if _is_total(each) and each.cell.line > row.cell.line)
+            revenues = (each for each in row.column if each.name.required == _REVENUE)
+            pairs += [
+                (self._cell(row), self._cell(each)) for each in islice(revenues if margin else totals, 2)
+            ]
         for part, whole in pairs:
             if _is_comparable(part, whole) and 0 < part.value < whole.value and part.kind != "percent":
                 working = f"{_plain(part.value)} / {_plain(whole.value)} * 100"
@@ -164,12 +164,13 @@ class Derivation:
         return ((_input(old), _input(new)) for old, new in pairs)
 
     def _table_pairs(self) -> Iterator[tuple[Input, Input]]:
-        """Before and after, in the row that the sentence names. The latest come first."""
+        """Before and after, in the row of its other figure or that it names. The latest come first."""
         amount = self._amount
-        for new in sorted(self._in_period(self._match.named), key=lambda each: each.periods, reverse=True):
+        named = sorted(self._in_period(self._match.named), key=lambda each: each.when, reverse=True)
+        for new in dict.fromkeys(filter(None, (self._beside, *named))):
             others = new.other_periods()
             stated = [each for each in others if agreement(amount.against or amount.periods, each.periods)]
-            earlier = [each for each in others if each.periods[-1] < new.periods[-1]]
+            earlier = [each for each in others if each.when < new.when]
             if not amount.against:
                 stated = [each for each in stated if each in earlier]
             is_span_start = not (amount.against or stated) and any(

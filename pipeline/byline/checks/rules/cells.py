@@ -3,19 +3,18 @@
 import re
 from collections.abc import Sequence
 
-from byline.checks.cell_index import Entry
+from byline.checks.cell_index import CHANGE_HEADING, Entry
 from byline.checks.cell_match import CellMatch
 from byline.checks.findings import Appeal, Finding
 from byline.checks.periods import agreement
 from byline.checks.senses import FAMILY_OF, is_told_as_result, qualifiers_in, says_forecast, sign_words
-from byline.checks.words import either, en, ja
+from byline.checks.words import ja
 from byline.text.mentions import Figure
 
-_CHANGE_HEADING = either(en.CHANGE_HEADING, ja.CHANGE_HEADING)
 _PARENT_HEADING = re.compile(ja.PARENT_HEADING)
 
 
-def likeliest_cell(match: CellMatch, others: Sequence[CellMatch]) -> tuple[Entry, Finding | None] | None:
+def likeliest_cell(match: CellMatch, others: Sequence[CellMatch]) -> tuple[Entry | None, Finding | None]:
     """The cell that an amount came from, and what is wrong with it. `others` are of the same sentence."""
     holders = match.holders
     best = [entry for entry in holders if match.overlap(entry) == match.overlap(holders[0])]
@@ -26,7 +25,9 @@ def likeliest_cell(match: CellMatch, others: Sequence[CellMatch]) -> tuple[Entry
     if entry_at_other_scale := match.rescaled:
         return entry_at_other_scale, cell_finding("scale", match, entry_at_other_scale, "dispute")
     # In a long filing, some cell that has nothing to do with the sentence always has the digits.
-    return max(((entry, doubts[entry]) for entry in best), key=lambda each: bool(each[1]), default=None)
+    return max(
+        ((entry, doubts[entry]) for entry in best), key=lambda each: bool(each[1]), default=(None, None)
+    )
 
 
 def cell_finding(
@@ -77,9 +78,9 @@ def _has_other_sign(match: CellMatch, entry: Entry) -> bool:
     amount = match.amount
     if amount.mention.is_negative:
         return entry.value > 0 and not sign_words(entry.description).outgoing
-    is_change = entry.is_percent or _CHANGE_HEADING.search(entry.description)
+    is_change = entry.is_percent or CHANGE_HEADING.search(entry.description)
     if amount.is_change and amount.direction and (is_change or entry.value < 0):
-        only_falls = _CHANGE_HEADING.findall(entry.description) == ["decrease"]
+        only_falls = CHANGE_HEADING.findall(entry.description) == ["decrease"]
         repeats_label = amount.direction[0] in entry.cell.label.lower()
         return (entry.value < 0) == amount.rises and not only_falls and not repeats_label
     said, held = sign_words(amount.lead + amount.tail), sign_words(entry.description)
@@ -122,11 +123,11 @@ def _other_direction(match: CellMatch, entry: Entry, others: Sequence[CellMatch]
     if not moved.direction:
         return None
     if not before:
-        earlier = [each for each in series if each.periods[-1] < entry.periods[-1]]
+        earlier = [each for each in series if each.when < entry.when]
         before = max(
             reversed(earlier), key=lambda each: agreement(amount.against, each.periods), default=None
         )
-    elif baseline and not baseline.periods and before.periods[-1] > entry.periods[-1]:
+    elif baseline and not baseline.periods and before.when > entry.when:
         return cell_finding("table_period", match, before, own=_title(entry))
     if not before or min(before.value, entry.value) <= 0 or before.value == entry.value:
         return None

@@ -12,10 +12,10 @@ from byline.checks.cell_index import Entry, label_words
 from byline.checks.cell_match import CellMatch
 from byline.checks.derivation import Derivation, Step
 from byline.checks.figure_match import FigureMatch, figure_matches
-from byline.checks.findings import Finding
+from byline.checks.findings import Appeal, Finding
 from byline.checks.periods import is_period_of, period_of
 from byline.checks.rules.cells import cell_finding, likeliest_cell
-from byline.checks.rules.prose_figures import is_of_other_period, prose_finding
+from byline.checks.rules.prose_figures import NOT_FOUND, is_of_other_period, prose_finding
 from byline.checks.sentence import Sentence
 from byline.checks.source_index import SourceSentence
 from byline.checks.sums import is_calculated
@@ -63,118 +63,128 @@ class _Figures:
         self._sentence = sentence
         self._prose = figure_matches(sentence)
         self._cells = {amount: CellMatch(sentence, amount) for amount in sentence.amounts}
+        self._derived: set[Amount] = set()
 
     def origins(self) -> list[Origin]:
-        sentence = self._sentence
-        is_copy = self._prose and any(line.folded == sentence.folded for line in sentence.near[:1])
-        if is_copy and not any(
-            isinstance(each.readings[0], Date) and each.readings[0].shift for each in sentence.mentions
-        ):
-            return [Origin(sentence.near[:1])]
-        return [self._amount(match) if match.amount else self._other(match) for match in self._prose]
+        if self._prose and _is_copied(self._sentence):
+            return [Origin(self._sentence.near[:1])]
+        # Changes come last, since their inputs may have to be worked out first.
+        ordered = sorted(self._prose, key=lambda match: bool(match.amount and match.amount.is_change))
+        found = {
+            each: self._of_amount(each, each.amount) if each.amount else self._of_other(each)
+            for each in ordered
+        }
+        return [found[match] for match in self._prose]
 
-    def _other(self, match: FigureMatch) -> Origin:
+    def _of_other(self, match: FigureMatch) -> Origin:
         """A date, a time or a small count. A table's heading vouches for the period of its cells."""
         period = period_of(self._sentence.folded, match.mention)
-        if period and any(is_period_of(period, entry.periods) for entry in self._entries):
+        entries = (entry for cells in self._cells.values() for entry in (*cells.holders[:1], *cells.named))
+        if period and any(is_period_of(period, entry.periods) for entry in entries):
             return Origin()
         return Origin() if is_calculated(match.mention, self._sentence) else self._in_prose(match)
 
-    @cached_property
-    def _entries(self) -> list[Entry]:
-        return [entry for match in self._cells.values() for entry in (*match.holders[:1], *match.named)]
-
-    def _amount(self, match: FigureMatch) -> Origin:
-        assert match.amount
-        cells = self._cells[match.amount]
-        entry, doubt = likeliest_cell(cells, list(self._cells.values())) or (None, None)
+    def _of_amount(self, match: FigureMatch, amount: Amount) -> Origin:
+        cells = self._cells[amount]
+        entry, doubt = self._likeliest[amount]
         if entry and not doubt and cells.overlap(entry):
             return Origin([cells.line_of(entry)])
         prose = self._in_prose(match)
-        if not prose.finding and self._is_prose_enough(match, cells, doubt):
+        if not prose.finding and _is_prose_enough(match, cells, doubt):
             return prose
-        derivation = Derivation(cells, self._sourced(match))
-        if (step := derivation.proof()) and not derivation.is_reversed(step):
-            return Origin(step.lines, step.working)
-        if step:
-            return Origin(step.lines, finding=self._reversed(match, step))
+        derivation = Derivation(cells, self._sourced(amount), self._cell_beside(amount))
+        if step := derivation.proof():
+            self._derived.add(amount)
+            return (
+                Origin(step.lines, finding=_reversed(amount, step))
+                if derivation.is_reversed(step)
+                else Origin(step.lines, step.working)
+            )
         if is_calculated(match.mention, self._sentence):
+            self._derived.add(amount)
             return Origin()
-        is_in_prose = any(spot.fit >= Fit.ROUNDED for spot in match.occurrences)
         is_weak = match.best < (LIKELY if prose.finding else LEAD) and not (doubt and doubt.hard)
         if is_weak and (right := derivation.right_change()):
-            return Origin(right.lines, finding=self._miscalculated(match, right, is_in_prose or bool(entry)))
-        if doubt and not (prose.finding and match.best >= LIKELY):
-            return Origin(finding=doubt)
-        if is_in_prose:
-            return prose
-        if (
-            cells.expected
-            and not match.amount.is_change
-            and not (
-                prose.finding
-                and prose.finding.rule != "figure_not_found"
-                and prose.finding.rule != "figure_nearest"
-            )
-        ):
-            appeal = "quote" if entry or not prose.finding else prose.finding.appeal
-            return Origin(finding=cell_finding("table_value", cells, _latest(cells.expected), appeal))
-        return Origin([cells.line_of(entry)]) if entry else prose
+            appeal: Appeal = "quote" if entry or match.occurrences else "working"
+            return Origin(right.lines, finding=_miscalculated(amount, right, self._sentence, appeal))
+        return _without_arithmetic(match, prose, cells, entry, doubt)
 
     def _in_prose(self, match: FigureMatch) -> Origin:
         is_firm = match.mention.firmness is Firmness.FIRM
         lines = [spot.line for spot in match.occurrences[:1] if is_firm]
         return Origin(lines, finding=prose_finding(match, self._prose))
 
-    @staticmethod
-    def _is_prose_enough(match: FigureMatch, cells: CellMatch, doubt: Finding | None) -> bool:
-        """A table that disagrees gives way to prose that has the figure of the same thing and time."""
-        if not (doubt or cells.named):
-            return match.best >= LIKELY
-        names = {entry.name.required for entry in cells.named}
-        return any(
-            spot.fit >= Fit.ROUNDED
-            and (
-                match.score(spot) >= LIKELY
-                if not names
-                else any(name <= label_words(spot.line.text) for name in names)
-            )
-            and not (spot.amount and is_of_other_period(match, cells.amount, spot, spot.amount))
-            for spot in match.occurrences
-        ) and not (doubt and match.best < LIKELY and doubt.rule != "table_row")
+    @cached_property
+    def _likeliest(self) -> dict[Amount, tuple[Entry | None, Finding | None]]:
+        every = list(self._cells.values())
+        return {cells.amount: likeliest_cell(cells, every) for cells in every}
 
-    def _sourced(self, but_for: FigureMatch) -> list[Amount]:
-        return [
-            match.amount
-            for match in self._prose
-            if match.amount
-            and match is not but_for
-            and (match.occurrences or self._cells[match.amount].holders)
+    def _sourced(self, but_for: Amount) -> list[Amount]:
+        in_prose = {match.amount for match in self._prose if match.amount and match.occurrences}
+        held = (
+            each for each, cells in self._cells.items() if cells.holders or each in in_prose | self._derived
+        )
+        return [amount for amount in held if amount is not but_for]
+
+    def _cell_beside(self, amount: Amount) -> Entry | None:
+        """In "rose 3% to $5", the cell of the $5 tells of what row the 3% is."""
+        levels = [
+            each for each in self._cells if each is not amount and not (each.is_change or each.is_baseline)
         ]
-
-    def _reversed(self, match: FigureMatch, step: Step) -> Finding:
-        assert match.amount and match.amount.direction
-        first, second = (f"{each.value.normalize():,f}" for each in step.inputs)
-        values = {"said": match.amount.direction[0], "first": first, "second": second}
-        return Finding("direction", values, mention=match.mention, line=next(iter(step.lines), None))
-
-    def _miscalculated(self, match: FigureMatch, step: Step, is_held: bool) -> Finding:
-        assert match.amount
-        figure = match.amount.figure
-        result = abs(step.result).quantize(min(figure.step, Decimal(1)) / 10).normalize()
-        values = {
-            "said": self._sentence.shown(match.mention),
-            "working": step.working,
-            "result": f"{result:,f}{'%' if figure.unit == PERCENT else ''}",
-        }
-        return Finding(
-            "arithmetic",
-            values,
-            "quote" if is_held else "working",
-            match.mention,
-            next(iter(step.lines), None),
+        nearest = min(levels, key=lambda each: abs(each.mention.start - amount.mention.start), default=None)
+        if not nearest:
+            return None
+        (entry, doubt), named = self._likeliest[nearest], self._cells[amount].named
+        is_same_subject = self._cells[nearest].named == named or entry in named or not named
+        return (
+            entry if entry and not doubt and is_same_subject and self._cells[nearest].overlap(entry) else None
         )
 
 
-def _latest(entries: Sequence[Entry]) -> Entry:
-    return max(entries, key=lambda entry: entry.periods)
+def _is_copied(sentence: Sentence) -> bool:
+    """Word for word, and with no "last year", which goes stale."""
+    readings = (mention.readings[0] for mention in sentence.mentions)
+    is_relative = any(isinstance(each, Date) and each.shift for each in readings)
+    return not is_relative and any(line.folded == sentence.folded for line in sentence.near[:1])
+
+
+def _is_prose_enough(match: FigureMatch, cells: CellMatch, doubt: Finding | None) -> bool:
+    """A table that disagrees gives way to prose that has the figure of the same thing and time."""
+    names = {entry.name.required for entry in cells.named}
+    if match.best < LIKELY and (not names or (doubt and doubt.rule != "table_row")):
+        return False
+    return any(
+        spot.fit >= Fit.ROUNDED
+        and (not names or any(name <= label_words(spot.line.text) for name in names))
+        and not (spot.amount and is_of_other_period(match, cells.amount, spot, spot.amount))
+        for spot in match.occurrences
+    )
+
+
+def _without_arithmetic(
+    match: FigureMatch, prose: Origin, cells: CellMatch, entry: Entry | None, doubt: Finding | None
+) -> Origin:
+    """Whichever of the prose and the tables has more to say of an amount that neither bears out well."""
+    if doubt and not (prose.finding and match.best >= LIKELY):
+        return Origin(finding=doubt)
+    is_in_prose = any(spot.fit >= Fit.ROUNDED for spot in match.occurrences)
+    if is_in_prose or (prose.finding and prose.finding.rule not in NOT_FOUND and not entry):
+        return prose
+    if cells.expected and not cells.amount.is_change:
+        appeal = prose.finding.appeal if prose.finding and not entry else "quote"
+        latest = max(cells.expected, key=lambda each: each.when)
+        return Origin(finding=cell_finding("table_value", cells, latest, appeal))
+    return Origin([cells.line_of(entry)]) if entry else prose
+
+
+def _reversed(amount: Amount, step: Step) -> Finding:
+    first, second = (f"{each.value.normalize():,f}" for each in step.inputs)
+    values = {"said": amount.direction[0] if amount.direction else "", "first": first, "second": second}
+    return Finding("direction", values, mention=amount.mention, line=next(iter(step.lines), None))
+
+
+def _miscalculated(amount: Amount, step: Step, sentence: Sentence, appeal: Appeal) -> Finding:
+    places = 1 - min(amount.figure.step, Decimal(1)).adjusted()
+    result = f"{abs(step.result):,.{places}f}".rstrip("0").rstrip(".") + "%" * (amount.figure.unit == PERCENT)
+    values = {"said": sentence.shown(amount.mention), "working": step.working, "result": result}
+    return Finding("arithmetic", values, appeal, amount.mention, next(iter(step.lines), None))

@@ -222,7 +222,7 @@ def _names_in_its_place(start: int, end: int, sentence: Sentence) -> Iterator[st
         for line in sentence.near[:1]
         for other in LATIN_NAME.finditer(line.folded)
         if not stems(other[0]) <= sentence.stems
-        and not stems(other[0]) & sentence.stems - stems(sentence.folded[start:end])
+        and not stems(other[0]) & (sentence.stems - stems(sentence.folded[start:end]))
         and name_parts(other[0])
         and sides & _neighbours(line.folded, *other.span())
     )

@@ -25,6 +25,8 @@ from byline.text.folding import fold
 from byline.text.mentions import Date, Figure, Firmness, Mention
 from byline.text.units import MONEY, SUFFIXES
 
+NOT_FOUND = ("figure_not_found", "figure_nearest")
+
 # "The two firms": the source names them, and the writer counts.
 _COUNTED_AT_A_GLANCE = (Figure(Decimal(2)), Figure(Decimal(3)))
 _FROM_ANOTHER_DATE = either(en.FROM_ANOTHER_DATE, ja.FROM_ANOTHER_DATE)

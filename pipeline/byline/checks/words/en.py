@@ -2,7 +2,8 @@
 
 UP = (
     r"rose|ris(?:e[ns]?|ing)|increas\w+|gr[eo]w(?:n|s|th|ing)?|gain(?:s|ed)?|climb\w*|jump(?:s|ed)?|expanded"
-    r"|surg(?:e[ds]?|ing)|soar\w*|higher|raised|up(?= by| from| about| nearly| roughly| ?\W?[0-9])"
+    r"|surg(?:e[ds]?|ing)|soar\w*|higher|raised"
+    r"|(?<!made )(?<!make )(?<!makes )(?<!making )up(?= by| from| about| nearly| roughly| ?\W?[0-9])"
     r"|(?:went|edged|ticked|inched|moved) up"
 )
 DOWN = (
