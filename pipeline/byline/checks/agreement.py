@@ -5,8 +5,9 @@ from enum import IntEnum
 
 from byline.checks.thresholds import HEDGED_ROUNDING, ROUNDING, SHORTEST_CUT
 from byline.text.mentions import Date, Figure
-from byline.text.units import COUNTERS, OPTIONAL
+from byline.text.units import COUNTERS, OPTIONAL, Unit
 
+_MONTH = 2_629_800  # Seconds.
 _OPPOSED = ({"over", "under"}, {"over", "nearly"})
 
 
@@ -23,6 +24,8 @@ def figure_fit(claimed: Figure, held: Figure) -> Fit:
     kinds = {claimed.unit.kind, held.unit.kind}
     if len(kinds) == 1:
         return _value_fit(claimed, held)
+    if claimed.unit.kind == "months" and held.unit.kind == "seconds":  # 39 weeks are nine months.
+        return _value_fit(claimed, held._replace(unit=Unit("months", held.unit.size / _MONTH)))
     fit = _value_fit(claimed, held._replace(unit=claimed.unit))
     if "" in kinds and kinds <= OPTIONAL:
         return fit

@@ -14,7 +14,7 @@ _DIRECTION = re.compile(rf"(?P<up>\b(?:{en.UP})\b|{ja.UP})|\b(?:{en.DOWN})\b|{ja
 _BREAK = re.compile(
     rf",(?! ?[0-9]{{4}}\b)|[;:]|\((?![^()]*\))| (?:{en.JOINS}) (?!(?<=and )(?:fiscal )?[0-9]{{4}}\b)"
 )
-_JAPANESE_TAIL = re.compile(r"\([^()]*\)|[^、(の]{0,6}?(?:[、でとの(]|から|$)|")
+_JAPANESE_TAIL = re.compile(r"\([^()]*\)|(?:の[黒赤]字)?[^(の]{0,6}?(?:[でとの(]|から)")
 _EARLIER, _LATER = either(en.EARLIER, ja.EARLIER), either(en.LATER, ja.LATER)
 _DATED = r"(?:(?:in|the|at|its|end of|fiscal|year|ended|same period|fy) ?)*"
 _LEADS_BASELINE = re.compile(rf"\b(?:{en.BASELINE}) {_DATED}$")
@@ -90,10 +90,14 @@ def _amount_of(mention: Mention) -> Figure | None:
 
 
 def _end_of_tail(text: str, start: int, limit: int) -> int:
-    """English says when and of what after a figure too. Japanese says it before, or in brackets."""
-    pattern = _JAPANESE_TAIL.match if script_of(text) == "ja" else _BREAK.search
-    found = pattern(text, start, limit)
-    return limit if not found else found.end() if script_of(text) == "ja" else found.start()
+    """Its words go on to the end of its clause, or else to where those of the next amount begin."""
+    if script_of(text) == "en":
+        found = _BREAK.search(text, start, limit)
+        return found.start() if found else limit
+    if (comma := text.find("、", start, limit)) >= 0 or limit == len(text):
+        return comma if comma >= 0 else limit
+    found = _JAPANESE_TAIL.match(text, start, limit)
+    return found.end() if found else start
 
 
 def _find_role(amount: Amount, text: str, start: int, previous: Amount | None) -> None:
@@ -125,10 +129,10 @@ def _find_role(amount: Amount, text: str, start: int, previous: Amount | None) -
 
 def _is_earlier(tail: str) -> bool:
     found = _EARLIER.search(tail)
-    return bool(found and not _is_compared_with(tail, *found.span()))
+    return bool(found and not is_compared_with(tail, *found.span()))
 
 
-def _is_compared_with(text: str, start: int, end: int) -> bool:
+def is_compared_with(text: str, start: int, end: int) -> bool:
     return bool(_LEADS_BASELINE.search(text, max(start - 40, 0), start) or _FOLLOWS_BASELINE.match(text, end))
 
 
@@ -147,7 +151,7 @@ def _find_periods(amounts: list[Amount], text: str, mentions: Sequence[Mention],
             amounts[at].periods = [*amounts[at].periods, period]
             against.append(period)
         else:
-            (against if _is_compared_with(text, mention.start, mention.end) else shared[at]).append(period)
+            (against if is_compared_with(text, mention.start, mention.end) else shared[at]).append(period)
     for at, amount in enumerate(amounts):
         if not amount.is_baseline and not _LATER.search(amount.lead + amount.tail):
             amount.periods = next((each for each in (*shared[at::-1], *shared[at:]) if each), ())

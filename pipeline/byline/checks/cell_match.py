@@ -7,13 +7,15 @@ from functools import cached_property
 from byline.checks.agreement import Fit, digits_of, figure_fit, rounds_to
 from byline.checks.amounts import Amount
 from byline.checks.cell_index import GENERAL, Entry, label_of, label_words
-from byline.checks.periods import agreement
+from byline.checks.periods import agreement, is_year_before
 from byline.checks.sentence import Sentence
 from byline.checks.source_index import IndexedSource, SourceSentence
+from byline.checks.words import either, en, ja
 from byline.text.mentions import Figure
 from byline.text.tables.notation import unit_in
 from byline.text.units import BARE, PERCENT
 
+_YEAR_ON_YEAR = either(en.YEAR_ON_YEAR, ja.YEAR_ON_YEAR)
 _POWERS = [Decimal(10) ** power for power in range(-9, 13)]
 
 
@@ -72,7 +74,9 @@ class CellMatch:
         """The cell that it names, if that has its digits at another scale."""
         if self.amount.figure.unit == PERCENT:
             return None
-        return next((entry for entry in self.expected if self._has_digits(entry)), None)
+        return next(
+            (entry for entry in self.expected if entry not in self.holders and self._has_digits(entry)), None
+        )
 
     def overlap(self, entry: Entry) -> int:
         return len(self._shared(entry) - GENERAL) or int(entry.name.is_named(self.words))
@@ -106,6 +110,20 @@ class CellMatch:
         ]
         best = max(entry.other_periods(), key=lambda each: agreement(stated, each.periods), default=None)
         return best if best and agreement(stated, best.periods) > agreement(stated, entry.periods) else None
+
+    def earlier(self, entry: Entry) -> list[Entry]:
+        """What it may be compared with: the stated period, or else the year before and the period before."""
+        amount, others = self.amount, entry.other_periods()
+        before = [each for each in others if each.when < entry.when]
+        stated = [
+            each
+            for each in (others if amount.against else before)
+            if agreement(amount.against or amount.periods, each.periods)
+        ]
+        year_before = [each for each in before if is_year_before(max(each.periods), max(entry.periods))]
+        if stated or (year_before and _YEAR_ON_YEAR.search(self.sentence.folded)):
+            return stated or year_before
+        return list(dict.fromkeys(year_before + before[-1:]))
 
     def better_column(self, entry: Entry) -> Entry | None:
         """A cell of the same row under a heading that the words name, where they name none of `entry`'s."""

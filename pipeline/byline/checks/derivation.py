@@ -57,10 +57,10 @@ class Derivation:
         self._unit = match.amount.figure.unit
 
     def proof(self) -> Step | None:
-        """The step that gives the figure. One that goes the way that the sentence says comes first."""
+        """The step that gives the figure. One whose order is known counts for more."""
         figure = self._amount.figure
         steps = [step for step in self._steps() if rounds_to(step.result, figure)]
-        return min(steps, key=self.is_reversed, default=None)
+        return min(steps, key=lambda step: (step.rises is None, self.is_reversed(step)), default=None)
 
     def is_reversed(self, step: Step) -> bool:
         return bool(self._amount.direction) and step.rises not in (None, self._amount.rises)
@@ -78,7 +78,9 @@ class Derivation:
         if amount.is_baseline:
             yield from self._baselines()
         elif amount.is_change or (_GAP.search(own) and not amount.is_reached) or self._unit.kind == "times":
-            for pair in (*self._stated_pairs(), *self._table_pairs()):
+            lines = self._match.sentence.near[:1]
+            in_prose = (pair for line in lines for pair in _ordered_pairs(_prose_amounts(line), 0, line))
+            for pair in (*self._stated_pairs(), *self._table_pairs(), *in_prose):
                 yield from self._changes(*pair, is_ordered=True)
             for group in self._groups():
                 for pair in pairwise(group):
@@ -97,6 +99,7 @@ class Derivation:
         gap, old, new = after.value - before.value, _plain(before.value), _plain(after.value)
         rises = gap > 0 if is_ordered and min(before.value, after.value) >= 0 else None
         if self._unit == PERCENT and before.value and before.kind != "percent":
+            old, new = _shortened(before.value, after.value)
             yield Step(f"({new} - {old}) / {old} * 100", gap / before.value * 100, (before, after), rises)
         elif self._unit.kind == "times" and before.value:
             yield Step(f"{new} / {old}", after.value / before.value, (before, after))
@@ -137,7 +140,7 @@ class Derivation:
             ]
         for part, whole in pairs:
             if _is_comparable(part, whole) and 0 < part.value < whole.value and part.kind != "percent":
-                working = f"{_plain(part.value)} / {_plain(whole.value)} * 100"
+                working = "{} / {} * 100".format(*_shortened(part.value, whole.value))
                 yield Step(working, part.value / whole.value * 100, (part, whole))
 
     def _totals(self, group: Sequence[Input], is_mean: bool) -> Iterator[Step]:
@@ -152,42 +155,31 @@ class Derivation:
             )
 
     def _stated_pairs(self) -> Iterator[tuple[Input, Input]]:
-        """Before and after, in the sentence itself."""
-        levels = [each for each in self._sourced if not each.is_change]
-        start = self._amount.mention.start
-        pairs = [
-            (old, new)
-            for old, new in permutations(levels[:_MOST_INPUTS], 2)
-            if old.is_baseline and not new.is_baseline and _is_comparable(_input(old), _input(new))
-        ]
-        pairs.sort(key=lambda pair: sum(abs(each.mention.start - start) for each in pair))
-        return ((_input(old), _input(new)) for old, new in pairs)
+        return _ordered_pairs(self._sourced, self._amount.mention.start)
 
     def _table_pairs(self) -> Iterator[tuple[Input, Input]]:
         """Before and after, in the row of its other figure or that it names. The latest come first."""
-        amount = self._amount
-        named = sorted(self._in_period(self._match.named), key=lambda each: each.when, reverse=True)
+        periods, match = self._amount.periods, self._match
+        named = sorted(self._in_period(match.named), key=lambda each: each.when, reverse=True)
         for new in dict.fromkeys(filter(None, (self._beside, *named))):
-            others = new.other_periods()
-            stated = [each for each in others if agreement(amount.against or amount.periods, each.periods)]
-            earlier = [each for each in others if each.when < new.when]
-            if not amount.against:
-                stated = [each for each in stated if each in earlier]
-            is_span_start = not (amount.against or stated) and any(
-                agreement(amount.periods, each.periods) >= agreement(amount.periods, new.periods) > 0
-                for each in others
-            )
-            for old in stated or ([] if is_span_start else earlier[-1:]):
-                for scale in new.scales:
-                    yield self._cell(old, scale), self._cell(new, scale)
+            # "Between 2018 and 2019" is no change into 2018.
+            if not any(
+                each.when > new.when
+                and agreement(periods, each.periods) >= agreement(periods, new.periods) > 0
+                for each in new.other_periods()
+            ):
+                yield from (
+                    (self._cell(old, scale), self._cell(new, scale))
+                    for old in match.earlier(new)
+                    for scale in new.scales
+                )
 
     def _groups(self) -> Iterator[list[Input]]:
         """Figures that stand together: in the sentence, in the line most like it, or in the rows it names."""
         yield from _by_kind([_input(each) for each in self._sourced if not each.is_change])
         sentence = self._match.sentence
         for line in sentence.near[:1]:
-            held = [each for each in line.amounts if not line.source.is_cell(line, each.mention)]
-            yield from _by_kind([_input(each, line) for each in held if not each.is_change])
+            yield from _by_kind([_input(each, line) for each in _prose_amounts(line) if not each.is_change])
         named = self._in_period(self._match.named_by(label_words(sentence.folded)))
         for table, column in dict.fromkeys((each.table, each.cell.column) for each in named):
             yield [self._cell(each) for each in named if (each.table, each.cell.column) == (table, column)]
@@ -205,11 +197,33 @@ class Derivation:
         periods = self._amount.periods
         most = max((agreement(periods, each.periods) for each in entries), default=0)
         fitting = [each for each in entries if agreement(periods, each.periods) == most]
+        if not periods and self._amount.is_reached:  # What it rose or fell to is the latest.
+            fitting = [
+                each for each in fitting if not any(other.when > each.when for other in each.other_periods())
+            ]
         return [each for each in fitting if most or not (periods and each.periods)][: 2 * _MOST_INPUTS]
 
     def _cell(self, entry: Entry, scale: int | None = None) -> Input:
         kind = "percent" if entry.is_percent else entry.currency or None
         return Input(entry.value * (scale or entry.scales[0]), kind, self._match.line_of(entry))
+
+
+def _ordered_pairs(
+    amounts: Sequence[Amount], start: int, line: SourceSentence | None = None
+) -> Iterator[tuple[Input, Input]]:
+    """Before and after, as one sentence gives them. Those nearest to `start` come first."""
+    levels = [each for each in amounts if not each.is_change]
+    pairs = [
+        (old, new)
+        for old, new in permutations(levels[:_MOST_INPUTS], 2)
+        if old.is_baseline and not new.is_baseline and _is_comparable(_input(old), _input(new))
+    ]
+    pairs.sort(key=lambda pair: sum(abs(each.mention.start - start) for each in pair))
+    return ((_input(old, line), _input(new, line)) for old, new in pairs)
+
+
+def _prose_amounts(line: SourceSentence) -> list[Amount]:
+    return [each for each in line.amounts if not line.source.is_cell(line, each.mention)]
 
 
 def _input(amount: Amount, line: SourceSentence | None = None) -> Input:
@@ -243,6 +257,13 @@ def _is_comparable(one: Input, other: Input) -> bool:
 
 def _is_total(entry: Entry) -> bool:
     return not entry.name.required - GENERAL or bool(entry.name.words & _TOTAL_WORDS)
+
+
+def _shortened(one: Decimal, other: Decimal) -> tuple[str, str]:
+    """A ratio is the same without the noughts that both have."""
+    while min(abs(one), abs(other)) >= 10_000 and not (one % 100 or other % 100):
+        one, other = one / 1000, other / 1000
+    return _plain(one), _plain(other)
 
 
 def _plain(value: Decimal) -> str:

@@ -10,7 +10,7 @@ from byline.checks.senses import labels
 from byline.checks.sentence import Sentence
 from byline.checks.thresholds import CERTAIN, LEAD, LIKELY
 from byline.checks.words import stems
-from byline.text.mentions import Date, Firmness, Mention
+from byline.text.mentions import Date, Figure, Firmness, Mention
 
 _MOST_COMPARED, _MOST_COMPETING = 12, 50
 _CAPITALISED = re.compile(r"\b[A-Z]\w+")
@@ -76,7 +76,8 @@ class FigureMatch:
             is_alike = is_same_kind(self.mention.readings[0], spot.mention.readings[0])
             if not is_alike and (self.occurrences or self.score(spot) < CERTAIN):
                 continue
-            if any(_is_aside_to(own, spot) for own in self.occurrences):
+            is_other_role = self.amount and spot.amount and self.amount.is_change != spot.amount.is_change
+            if any(is_other_role or _is_aside_to(own, spot) for own in self.occurrences):
                 continue
             if self.score(spot) >= floor and not any(
                 other.comes_from(spot, self.score(spot)) for other in others if other is not self
@@ -108,7 +109,7 @@ class FigureMatch:
             for held in line.mentions
             if (line, held) not in taken
             and held.firmness
-            and is_same_kind(own, held.readings[0])
+            and _has_same_unit(own, held.readings[0])
             and not line.source.is_cell(line, held)
         ][:_MOST_COMPETING]
         best = max(spots, key=closeness, default=None)
@@ -117,6 +118,13 @@ class FigureMatch:
 
     def comes_from(self, spot: Occurrence, score: float) -> bool:
         return any(own[:2] == spot[:2] and self.score(own) >= score - LEAD / 3 for own in self.occurrences)
+
+
+def _has_same_unit(one: Figure | Date, other: Figure | Date) -> bool:
+    if isinstance(one, Figure) and isinstance(other, Figure):
+        kinds = {one.unit.kind, other.unit.kind}
+        return len(kinds) == 1 or kinds == {"", "people"}
+    return is_same_kind(one, other)
 
 
 def _is_aside_to(aside: Occurrence, spot: Occurrence) -> bool:

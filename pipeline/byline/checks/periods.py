@@ -42,6 +42,11 @@ def is_period_of(stated: Period, held: Iterable[Period]) -> bool:
     )
 
 
+def is_year_before(one: Period, other: Period) -> bool:
+    """Give or take a month, since a year of whole weeks ends on no fixed day."""
+    return abs(12 * (other.year - one.year) + other.month - one.month - 12) <= 1
+
+
 def _agreement(one: Period, other: Period) -> int:
     if one.year and other.year and one.year not in _names(other, one):
         return 0

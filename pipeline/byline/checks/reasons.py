@@ -102,6 +102,10 @@ _REASONS = {
         "It denies what [{source}] states, or states what it denies.",
         "[{source}]とは肯定と否定が逆になっています。",
     ),
+    "certainty": (
+        'It states as certain what [{source}] qualifies with "{theirs}".',
+        "断定していますが、[{source}]は「{theirs}」と留保しています。",
+    ),
     "unrelated": ("Little of its wording is in {marks}.", "この文の語句は{marks}にほとんどありません。"),
     # Of the whole article. The rule's name is the problem's kind.
     "length": (

@@ -12,7 +12,15 @@ from byline.text.mentions import Mention
 Families = Mapping[str, Mapping[str, str]]
 Labels = dict[str, re.Match[str]]
 
-FAMILY_OF = {sense: family for family, senses in (en.SENSES | en.QUALIFIERS).items() for sense in senses}
+_ENGLISH_PAIRS, _JAPANESE_PAIRS = (
+    {family: {f"{family}{side}": words for side, words in enumerate(pair)} for family, pair in pairs.items()}
+    for pairs in (en.OPPOSITES, ja.OPPOSITES)
+)
+FAMILY_OF = {
+    sense: family
+    for family, senses in (en.SENSES | en.QUALIFIERS | _ENGLISH_PAIRS).items()
+    for sense in senses
+}
 
 
 def _patterns(english: Families, japanese: Families) -> tuple[re.Pattern[str], ...]:
@@ -24,15 +32,22 @@ def _patterns(english: Families, japanese: Families) -> tuple[re.Pattern[str], .
 
 
 _SENSES, _QUALIFIERS = _patterns(en.SENSES, ja.SENSES), _patterns(en.QUALIFIERS, ja.QUALIFIERS)
+_OPPOSITES = _patterns(_ENGLISH_PAIRS, _JAPANESE_PAIRS)
 _GAIN, _OUTGOING = either(en.GAIN, ja.GAIN), either(f"{en.OUTGOING}|{en.DOWN}", f"{ja.OUTGOING}|{ja.DOWN}")
 _LOSS = either(en.SENSES["account"]["loss"], ja.SENSES["account"]["loss"])
 _FORECAST, _RESULT = either(en.FORECAST, ja.FORECAST), either(en.RESULT, ja.RESULT)
 _UNCERTAIN = either(en.UNCERTAIN, ja.UNCERTAIN)
+_COMPARED = re.compile(rf"\)?(?:{ja.BASELINE})")
 _BRACKETS = re.compile(r"\([^()0-9]*\)")
 
 
 def senses_in(text: str) -> list[re.Match[str]]:
     return [match for pattern in _SENSES for match in pattern.finditer(text.lower())]
+
+
+def contrasts_in(text: str) -> list[re.Match[str]]:
+    """The senses, and the other words that have an opposite."""
+    return [*senses_in(text), *(match for pattern in _OPPOSITES for match in pattern.finditer(text.lower()))]
 
 
 def qualifiers_in(text: str) -> list[re.Match[str]]:
@@ -53,6 +68,8 @@ def labels(text: str, mention: Mention) -> Labels:
         return max(word.start() + start - mention.end, mention.start - start - word.end())
 
     found = sorted(senses_in(text[start : cut.start() if cut else None]), key=gap, reverse=True)
+    if _COMPARED.match(text, mention.end):  # Which of two is larger says nothing of how either moved.
+        found = [word for word in found if FAMILY_OF[str(word.lastgroup)] != "direction"]
     # A qualifier mostly comes before its figure, so the last of those before it wins.
     after, before = text[mention.end : cut.start() if cut else None], text[start : mention.start]
     words = [*qualifiers_in(after)[::-1], *qualifiers_in(before), *(w for w in found if gap(w) <= reach)]

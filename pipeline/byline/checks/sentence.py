@@ -10,7 +10,7 @@ from byline.brief import Length
 from byline.checks.amounts import Amount, amounts_in
 from byline.checks.source_index import IndexedSource, SourceSentence
 from byline.checks.thresholds import NEAR_LINES
-from byline.checks.words import stems
+from byline.checks.words import en, stems
 from byline.draft import Calculation
 from byline.text.figures import mentions_in
 from byline.text.folding import fold
@@ -20,6 +20,8 @@ from byline.text.mentions import Date, Figure, Firmness, Mention
 Role = Literal["sentence", "heading", "quotation", "reference"]
 
 LONGEST_SENTENCE, MOST_FIGURES = 3000, 60
+
+_CONNECTIVES = stems(en.CONNECTIVES)
 
 
 @dataclass(frozen=True)
@@ -88,11 +90,15 @@ class Sentence:
         return [source for source in self.sources if source.language not in own]
 
     @cached_property
+    def content_words(self) -> set[str]:
+        """Numbers have a check of their own."""
+        return {word for word in self.stems - _CONNECTIVES if not word[0].isdigit()}
+
+    @cached_property
     def word_overlap(self) -> float:
-        """The share of its words that are anywhere in its sources. Numbers have a check of their own."""
-        words = [word for word in self.stems if not word[0].isdigit()]
-        held = sum(any(word in source.vocabulary for source in self.sources) for word in words)
-        return held / len(words) if words else 1
+        """The share of its content words that are anywhere in its sources."""
+        held = sum(any(word in source.vocabulary for source in self.sources) for word in self.content_words)
+        return held / len(self.content_words) if self.content_words else 1
 
     def likeness(self, line: SourceSentence) -> float:
         """The share of its words that `line` holds."""

@@ -96,11 +96,14 @@ class IndexedSource:
             self._lines[at] = SourceSentence(self, at, self._text(at, at))
         return self._lines[at]
 
-    def around(self, line: SourceSentence) -> list[SourceSentence]:
-        return [
-            line,
-            *(self.line(at) for at in (line.at - 1, line.at + 1) if 0 <= at < len(self._index.spans)),
-        ]
+    def around(self, line: SourceSentence, reach: int = 1) -> list[SourceSentence]:
+        others = range(max(line.at - reach, 0), min(line.at + reach + 1, len(self._index.spans)))
+        return [line, *(self.line(at) for at in others if at != line.at)]
+
+    def heading_over(self, line: SourceSentence) -> SourceSentence | None:
+        """The line just above, if that is no sentence and this is one."""
+        above = self.line(line.at - 1) if line.at > 0 and not line.is_row else None
+        return above if above and above.is_row else None
 
     def search(self, wanted: Set[str], limit: int) -> list[tuple[float, SourceSentence]]:
         """The lines that share most with `wanted`, where a rare word counts for more."""

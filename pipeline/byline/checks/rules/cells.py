@@ -62,6 +62,14 @@ def _doubt(match: CellMatch, entry: Entry, others: Sequence[CellMatch]) -> Findi
             return cell_finding(rule, match, other, own=_title(entry))
     if not match.overlap(entry):
         return None
+    stated = match.amount.periods
+    if (
+        entry.periods
+        and stated
+        and all(each.is_nendo for each in stated)
+        and not agreement(stated, entry.periods)
+    ):
+        return cell_finding("figure_period", match, entry)
     if _has_other_sign(match, entry):
         return cell_finding("sign", match, entry, "dispute")
     if match.amount.is_money and entry.currency not in ("", *_currencies(match)):
@@ -123,9 +131,9 @@ def _other_direction(match: CellMatch, entry: Entry, others: Sequence[CellMatch]
     if not moved.direction:
         return None
     if not before:
-        earlier = [each for each in series if each.when < entry.when]
+        # With nothing said of when, a move that one of the earlier periods bears out is right.
         before = max(
-            reversed(earlier), key=lambda each: agreement(amount.against, each.periods), default=None
+            match.earlier(entry), key=lambda each: (entry.value > each.value) == moved.rises, default=None
         )
     elif baseline and not baseline.periods and before.when > entry.when:
         return cell_finding("table_period", match, before, own=_title(entry))

@@ -7,7 +7,7 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from byline.checks.agreement import Fit
-from byline.checks.amounts import Amount
+from byline.checks.amounts import Amount, is_compared_with
 from byline.checks.cell_index import Entry, label_words
 from byline.checks.cell_match import CellMatch
 from byline.checks.derivation import Derivation, Step
@@ -20,7 +20,7 @@ from byline.checks.sentence import Sentence
 from byline.checks.source_index import SourceSentence
 from byline.checks.sums import is_calculated
 from byline.checks.thresholds import LEAD, LIKELY
-from byline.text.mentions import Date, Firmness
+from byline.text.mentions import Date, Firmness, Mention
 from byline.text.units import PERCENT
 
 
@@ -82,6 +82,12 @@ class _Figures:
         entries = (entry for cells in self._cells.values() for entry in (*cells.holders[:1], *cells.named))
         if period and any(is_period_of(period, entry.periods) for entry in entries):
             return Origin()
+        if (
+            self._cells
+            and _is_relative(match.mention)
+            and is_compared_with(self._sentence.folded.lower(), *match.mention[:2])
+        ):
+            return Origin()  # "Below last year's" counts from the figure's own year.
         return Origin() if is_calculated(match.mention, self._sentence) else self._in_prose(match)
 
     def _of_amount(self, match: FigureMatch, amount: Amount) -> Origin:
@@ -93,7 +99,8 @@ class _Figures:
         if not prose.finding and _is_prose_enough(match, cells, doubt):
             return prose
         derivation = Derivation(cells, self._sourced(amount), self._cell_beside(amount))
-        if step := derivation.proof():
+        is_misplaced = prose.finding and prose.finding.rule == "figure_misplaced"
+        if not is_misplaced and (step := derivation.proof()):
             self._derived.add(amount)
             return (
                 Origin(step.lines, finding=_reversed(amount, step))
@@ -143,9 +150,12 @@ class _Figures:
 
 def _is_copied(sentence: Sentence) -> bool:
     """Word for word, and with no "last year", which goes stale."""
-    readings = (mention.readings[0] for mention in sentence.mentions)
-    is_relative = any(isinstance(each, Date) and each.shift for each in readings)
-    return not is_relative and any(line.folded == sentence.folded for line in sentence.near[:1])
+    is_same = any(line.folded == sentence.folded for line in sentence.near[:1])
+    return is_same and not any(map(_is_relative, sentence.mentions))
+
+
+def _is_relative(mention: Mention) -> bool:
+    return isinstance(date := mention.readings[0], Date) and bool(date.shift)
 
 
 def _is_prose_enough(match: FigureMatch, cells: CellMatch, doubt: Finding | None) -> bool:

@@ -242,7 +242,7 @@ def _replaced_opener(word: re.Match[str], sentence: Sentence) -> Finding | None:
 
 
 def _neighbours(text: str, start: int, end: int) -> set[tuple[int, str]]:
-    beside = (text[:start].lower().split()[-1:], re.findall(r"^ (\w+)", text[end:]))
+    beside = (text[:start].lower().removesuffix(" the ").split()[-1:], re.findall(r"^ (\w+)", text[end:]))
     return {
         (side, word) for side, words in enumerate(beside) for word in words if word not in ("the", "a", "and")
     }

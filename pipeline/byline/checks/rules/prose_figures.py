@@ -1,8 +1,9 @@
 """A figure or a date has to be in the prose of a cited source, and to belong to the same thing there."""
 
+import re
 from decimal import Decimal
 
-from byline.checks.agreement import Fit, digits_of
+from byline.checks.agreement import Fit, digits_of, figure_fit
 from byline.checks.amounts import Amount
 from byline.checks.figure_match import FigureMatch
 from byline.checks.findings import Appeal, Finding
@@ -18,18 +19,20 @@ from byline.checks.senses import (
     sign_words,
 )
 from byline.checks.sentence import Sentence
-from byline.checks.thresholds import CERTAIN, FEWEST_SUBJECT_WORDS, LEAD, LIKELY
+from byline.checks.thresholds import CERTAIN, FEWEST_SUBJECT_WORDS, LEAD, LIKELY, RELATED_WORDS
 from byline.checks.words import either, en, ja, script_of
-from byline.text.figures import hedged_span
+from byline.text.figures import hedged_span, mentions_in
 from byline.text.folding import fold
 from byline.text.mentions import Date, Figure, Firmness, Mention
-from byline.text.units import MONEY, SUFFIXES
+from byline.text.units import MONEY, OPTIONAL, PERCENT, SUFFIXES
 
 NOT_FOUND = ("figure_not_found", "figure_nearest")
 
 # "The two firms": the source names them, and the writer counts.
 _COUNTED_AT_A_GLANCE = (Figure(Decimal(2)), Figure(Decimal(3)))
 _FROM_ANOTHER_DATE = either(en.FROM_ANOTHER_DATE, ja.FROM_ANOTHER_DATE)
+_MONTHS_OF_TERM = re.compile("[0-9][-~][0-9]{1,2}月期")
+_TWINS_WITHIN = 20  # Lines.
 _DAYS = (*SUFFIXES["day"], *SUFFIXES["week"])
 
 
@@ -50,6 +53,10 @@ def _missing(match: FigureMatch, every: list[FigureMatch]) -> Finding | None:
     sentence, mention = match.sentence, match.mention
     other_figure, reading = match.competing_figure(every), mention.readings[0]
     if not other_figure and mention.firmness is Firmness.LOOSE and reading in _COUNTED_AT_A_GLANCE:
+        return None
+    if _is_unstated_start(mention, sentence):
+        return None
+    if not other_figure and _is_span_of_years(mention, sentence):
         return None
     is_figure = isinstance(reading, Figure)
     is_sure = mention.firmness is Firmness.FIRM or bool(other_figure and is_figure)
@@ -109,6 +116,30 @@ def _may_be_derived(match: FigureMatch, other_figure: Occurrence | None) -> bool
     return isinstance(own, Date) and any(isinstance(each, Date) and _may_be(each, own) for each in held)
 
 
+def _is_unstated_start(mention: Mention, sentence: Sentence) -> bool:
+    """The 4 of 4~9月期, where the source calls it the half year to September."""
+    is_start = isinstance(mention.readings[0], Date) and _MONTHS_OF_TERM.match(
+        sentence.folded, mention.end - 1
+    )
+    return bool(is_start) and not any(_MONTHS_OF_TERM.search(line.folded) for line in sentence.near)
+
+
+def _is_span_of_years(mention: Mention, sentence: Sentence) -> bool:
+    """From one year at hand to another, or to today."""
+    span = mention.readings[0]
+    if not isinstance(span, Figure) or span.unit.kind != "months":
+        return False
+    near = (each for line in sentence.near[:2] for each in line.mentions)
+    readings = (each.readings[0] for each in (*sentence.mentions, *mentions_in(sentence.before), *near))
+    years = {each.year for each in readings if isinstance(each, Date) and each.year}
+    written = {day.year for source in sentence.sources for day in source.written}
+    ends = years | written | {sentence.context.today.year}
+    gaps = (
+        Figure(Decimal(end - start), SUFFIXES["year"][0]) for start in years for end in ends if end > start
+    )
+    return any(figure_fit(span, gap) >= Fit.ROUNDED for gap in gaps)
+
+
 def _may_be_worked_out(reading: Figure | Date, sentence: Sentence) -> bool:
     """A span from the dates at its ends, or a date from 同年 or "two years later"."""
     lines = sentence.near[:2]
@@ -146,6 +177,10 @@ def _misplaced(match: FigureMatch, every: list[FigureMatch]) -> Finding | None:
                 )
             if "toll" in own and "toll" in theirs[0] and not clashes[0] and match.best >= LEAD:
                 return None
+    if match.amount and occurrences and (headings := _other_heading(match)):
+        return _finding(
+            "figure_label", match, occurrences[0], figure=shown, said=headings[0], theirs=headings[1]
+        )
     if (other_figure := match.competing_figure(every)) and (
         not is_idiom or match.score(other_figure) >= CERTAIN
     ):
@@ -193,15 +228,51 @@ def _is_forecast(match: FigureMatch, own: Amount, spot: Occurrence, theirs: Amou
 _DIFFERENCES = {"sign": _has_other_sign, "figure_period": is_of_other_period, "forecast": _is_forecast}
 
 
+def _other_heading(match: FigureMatch) -> tuple[str, str] | None:
+    """The heading that the sentence names and the figure's own, where both head sentences of one pattern."""
+    spots, words = match.occurrences, match.sentence.stems
+    line = spots[0].line
+    own = line.source.heading_over(line)
+    if (
+        not own
+        or len(
+            {
+                spot.line
+                for spot in spots
+                if spot.fit >= Fit.ROUNDED and match.score(spot) >= match.best - LEAD
+            }
+        )
+        > 1
+    ):
+        return None
+    pattern = {stem for stem in line.stems if not stem[0].isdigit()}
+    for twin in line.source.around(line, _TWINS_WITHIN):
+        heading = line.source.heading_over(twin)
+        if (
+            heading
+            and heading is not own
+            and pattern == {stem for stem in twin.stems if not stem[0].isdigit()}
+        ):
+            name = {stem for stem in heading.stems if not stem[0].isdigit()}
+            if name - own.stems and name <= words and not (own.stems - name) & words:
+                return heading.text, own.text
+    return None
+
+
 def _is_on_subject(spot: Occurrence, sentence: Sentence) -> bool:
-    if spot.line.source in sentence.foreign or isinstance(spot.mention.readings[0], Date):
+    held = spot.mention.readings[0]
+    if spot.line.source in sentence.foreign or isinstance(held, Date):
         return True
-    if shares_a_sense(sentence.folded, spot.line.folded):
+    is_measure = held.unit.kind not in {*OPTIONAL, *MONEY, PERCENT.kind}  # Its unit says what it is of.
+    if is_measure or shares_a_sense(sentence.folded, spot.line.folded):
         return True
     subject = {stem for stem in sentence.stems if not stem[0].isdigit()}
-    return len(subject) < FEWEST_SUBJECT_WORDS or any(
+    if len(subject) < FEWEST_SUBJECT_WORDS or any(
         subject & line.stems for line in spot.line.source.around(spot.line)
-    )
+    ):
+        return True
+    own = {each.readings[0] for each in sentence.mentions}
+    return sum(each.readings[0] in own for each in spot.line.mentions) >= RELATED_WORDS
 
 
 def _with_hedge(text: str, mention: Mention) -> str:

@@ -1,13 +1,12 @@
 """Words, as the checks compare them: "opened" and "opens" are one. The word lists stand by language."""
 
 import re
-import unicodedata
 from functools import lru_cache
 from operator import add
 
 from Stemmer import Stemmer
 
-from byline.text.folding import unaccented
+from byline.text.folding import normalized, unaccented
 from byline.text.languages import detect_language as detect_language
 from byline.text.scripts import KANJI, KATAKANA, UNSPACED, count_wide
 from byline.text.terms import STOP_WORDS
@@ -40,7 +39,7 @@ def stem(word: str) -> str:
 
 def stems(text: str) -> set[str]:
     """What a text is about: no stop words, and no hiragana, which mostly spells grammar."""
-    text = unicodedata.normalize("NFKC", text).lower()
+    text = normalized(text).lower()
     found = set(map(stem, set(_WORD.findall(text)) - STOP_WORDS))
     if not text.isascii():
         for run in _RUN.findall(text):

@@ -9,7 +9,7 @@ UP = (
 DOWN = (
     r"fell|fall(?:s|en|ing)?|decreas\w+|declin\w+(?! to [a-z])|drop(?:s|ped|ping)?|shr[aiu]nk\w*"
     r"|slid|slump\w*"
-    r"|plung\w+|lower(?:ed)?|reduc\w+|down(?= by| from| about| nearly| roughly| ?\W?[0-9])"
+    r"|plung\w+|shortfall|lower(?:ed)?|reduc\w+|down(?= by| from| about| nearly| roughly| ?\W?[0-9])"
     r"|[ds]l?ipp(?:ed|ing)|eased|sank|tumbled|contracted(?= by| from| to| ?\W?[0-9])"
     r"|(?:went|edged|moved) down"
 )
@@ -30,6 +30,26 @@ SENSES = {
     },
     "trade": {"exports": r"export\w*", "imports": "imports?|imported"},
     "direction": {"up": UP, "down": DOWN},
+}
+# Beside the senses, which also tell what a figure is of.
+OPPOSITES = {
+    "size": ("larger|largest|bigger|biggest|greater", "smaller|smallest"),
+    "number": ("more(?! than)|most|majority", "fewer|less(?! than)|least|minority"),
+    "height": ("highest|above", "lowest|below"),
+    "length": ("longer|longest", "shorter|shortest"),
+    "speed": ("faster|fastest|accelerat\\w+", "slower|slowest|slow(?:ed|ing)"),
+    "strength": ("strong\\w*|strengthen\\w*", "weak\\w*"),
+    "heat": ("warm\\w*|hot(?:ter|test)?", "cool\\w*|cold\\w*"),
+    "frequency": ("common|frequent(?:ly)?|often", "rare(?:r|ly)?|seldom"),
+    "order": ("before|earlier", "after|later"),
+    "quality": ("better|best|improv\\w+", "worse|worst|worsen\\w+|deteriorat\\w+"),
+    "consent": ("approv\\w+|accept\\w+|backed|prais\\w+|defend\\w+", "reject\\w+|oppos\\w+|critici[sz]\\w+"),
+    "admission": ("admit\\w*|confirm\\w*", "den(?:y|ied|ies)"),
+    "outcome": ("won|wins?|victory|succe\\w+", "lost|loses?|fail\\w+"),
+    "dealing": ("bought|buys?|acquir\\w+", "sold|sells?"),
+    "inclusion": ("includ\\w+", "exclud\\w+"),
+    "latitude": ("north(?:ern)?", "south(?:ern)?"),
+    "longitude": ("east(?:ern)?", "west(?:ern)?"),
 }
 # These hold for all the figures of a clause, however far off.
 QUALIFIERS = {
@@ -59,10 +79,16 @@ OUTGOING = (
 )
 
 # Around a figure.
-BASELINE = r"from|than|against|versus|vs\.?|compared (?:with|to)|over|since|on(?= [0-9]{4}| the| last| a )"
+BASELINE = (
+    r"from|than|against|above|below|versus|vs\.?|compared (?:with|to)|over|since"
+    r"|on(?= [0-9]{4}| the| last| a )"
+)
 EARLIER = (
     "(?:an?|one|the) year (?:earlier|before|ago)"
     "|(?:previous|prior|preceding|last|year-ago|year-earlier)[ -](?:fiscal )?(?:year|period|quarter)"
+)
+YEAR_ON_YEAR = (
+    "year (?:earlier|before|ago)|(?:previous|prior|last)[ -]year|year[ -]o\\w+[ -]year|(?:twelve|12) months"
 )
 LATER = "(?:an?|one) year (?:later|on)|(?:following|next) year"
 JOINS = "to|from|and|but|while|whereas|compared|against|versus|vs|than|up|down|after|or|with"
@@ -87,7 +113,7 @@ CHANGE_HEADING = r"change|increase|decrease|growth|variance|difference|yoy"
 # What labels and sentences may call the same thing.
 GLOSSARY = {
     "revenue": "revenues?|sales|turnover",
-    "profit": "income(?! tax)|earnings|profits",
+    "profit": "income(?! tax)|earnings|profits|(?<=net )loss|(?<=operating )loss",
     "cost": "expenses?|expenditures?",
     "profit share": "eps",
     "q1 quarter": "q1|1q|(?:first|1st)[ -]quarter",
@@ -99,13 +125,32 @@ GLOSSARY = {
     "quarter": "(?:thirteen|13)[ -]weeks?|(?:three|3)[ -]months?|quarterly",
 }
 NEGATIVE = r"not|never|no(?!\.)|cannot|without|\w+n't"
-DENIAL = r"(?:not|never|cannot)(?! only| just)|\w+n't"
+DENIAL = r"(?:not|never|cannot)(?! only| just)|no longer|\w+n't"
+DOUBT = "may|might|could|possibly|probably|likely|perhaps|allegedly|(?:thought|believed|suspected) to"
+ANY_DOUBT = (
+    rf"{DOUBT}|can|would|if|whether"
+    r"|(?:think|thought|believ|suspect|suggest|appear|seem|presum|apparent|possib"
+    r"|potential|estimat|alleg|accus|report|hint|expect|hope|fear|warn|risk|consider|evidence|candidate)\w*"
+)
 FROM_ANOTHER_DATE = (
     "(?:that|same|following|previous|the next) (?:year|month|day)s?"
     "|(?:year|month|day)s? (?:later|earlier|ago)"
 )
+ABSENCE = (
+    "(?:g[ai]ves?|offer(?:s|ed)|provide[ds]|ma[dk]es?|includ(?:es|ed)|sa(?:ys?|id)) (?:no|little|nothing)"
+    r"|(?:not|nor|neither|\w+n't)(?: \w+){0,3} (?:say|said|given?|explain|reveal|disclose|mention|know)\w*"
+    "|unclear|unknown"
+)
+# They carry an argument and not a fact, so a source need not have them.
+CONNECTIVES = """
+    again already although another any because both does each either even every far first however instead
+    itself just less like many meanwhile might much must neither nor now once one only other own rather same
+    several since still therefore though through thus too until up very well whether without yet
+"""
 SIGNPOST = (
-    "here(?: is|'s| are)|this (?:article|report|piece|guide)|as follows|let's|let us"
+    "(?:the|these|available) sources"
+    "|(?:two|three|four|five|several) (?:lessons|things|reasons|points|questions)"
+    "|here(?: is|'s| are)|this (?:article|report|piece|guide)|as follows|let's|let us"
     "|remains? to be seen|time will tell"
 )
 ADDRESS = "below|whether|we|you"  # A signpost too, in a sentence that names nobody.
