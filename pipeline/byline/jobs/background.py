@@ -1,0 +1,67 @@
+"""One piece of work that a server does in the background: what was ordered, and how it is going."""
+
+import threading
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from byline.article import Article, Usage
+from byline.errors import BylineError
+from byline.events import Event
+
+
+@dataclass(frozen=True, kw_only=True)
+class Order:
+    """All that it takes to start the work again. It is in the store for as long as the work is under way.
+
+    By `kind`, `text` is the topic, the draft, the note, the instruction, or the sentence to fix. `sources`
+    are a check's addresses or texts, and `files` its uploads. `version` is the one that the work follows.
+    """
+
+    kind: Literal["write", "check", "resume", "revise", "fix"]
+    id: str
+    text: str = ""
+    options: dict[str, Any] = field(default_factory=dict)
+    scope: str = ""
+    uses_web: bool = False
+    sources: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+    version: int | None = None
+
+
+class Run:
+    """It ends with an `article`, an `error`, or neither when it was stopped. A failed job has both.
+
+    `job_id` is the same as `id`, but for a check, whose job is named only once its sources have been read.
+    """
+
+    def __init__(self, order: Order, topic: str) -> None:
+        self.order, self.id, self.job_id, self.topic = order, order.id, order.id, topic
+        self.events: list[Event] = []
+        self.text = ""  # The article as far as it has been written.
+        self.usage = Usage()  # Of the calls that this run has paid for.
+        self.article: Article | None = None
+        self.error: BylineError | None = None
+        self.has_started = False
+        self.stopping = threading.Event()
+        self._done = threading.Event()
+
+    @property
+    def is_done(self) -> bool:
+        return self._done.is_set()
+
+    def wait(self, seconds: float | None = None) -> bool:
+        """Whether it is done by then."""
+        return self._done.wait(seconds)
+
+    def record(self, event: Event) -> None:
+        if event.kind == "job":
+            self.job_id = event.text
+        elif event.kind == "text":
+            self.text += event.text
+        elif event.kind == "withdraw":
+            self.text = ""
+        elif event.kind not in ("ask", "token"):
+            self.events.append(event)
+
+    def end(self) -> None:
+        self._done.set()

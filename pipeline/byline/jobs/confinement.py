@@ -1,0 +1,74 @@
+"""The options that a server's client may use: a brief of its own, and the rest as the server was started."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from byline.config import checked, desk_names, load_settings
+from byline.errors import UsageError
+from byline.job import Job
+from byline.settings import EXTRACTIVE, OPTIONS, Settings, flag
+from byline.store import open_store
+
+_CLIENTS_OWN = {"pause", "timezone"} | {
+    name for name, option in OPTIONS.items() if option.group == "brief" and not option.kind.startswith("path")
+}
+# These reach nothing and cost nothing.
+_HARMLESS = {"model": (EXTRACTIVE,), "check": ("off", "rules"), "search": ("none",)}
+
+
+class Confinement:
+    """`options` are the server's flags. The desks in its byline.toml count as its own too."""
+
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        self.settings = load_settings(options)
+        self.store = open_store(self.settings.store)
+        self._options = {**options, "store": self.store.location}  # So that no desk moves it.
+
+    def settings_for(self, asked: Mapping[str, Any], uploads: Path | None, uses_web: bool) -> Settings:
+        """For a new job. Uploads keep the web out unless it is asked for, since queries would quote them."""
+        asked = checked(asked)
+        if refused := sorted(asked.keys() - _CLIENTS_OWN):
+            raise UsageError(f"{flag(refused[0])} can be set only when the server is started.")
+        options = self._options | asked | {"fresh": False}
+        settings = load_settings(options)
+        if not uploads:
+            return settings
+        search = settings.searching if uses_web else "none"
+        return load_settings(options | {"docs": (*settings.docs, uploads), "search": search})
+
+    def options_for(
+        self, job: Job, uploads: Path | None = None, reads_documents: bool = False
+    ) -> dict[str, Any]:
+        """To lay over a stored job's options. One that the server lacks gives way to the server's own."""
+        desks = [load_settings(self._options | {"desk": name}) for name in desk_names()]
+        ours, stored = [self.settings, *desks], job.options
+        options = {name: value for name, value in self.settings.given.items() if name not in _CLIENTS_OWN}
+        for name in stored.keys() - _CLIENTS_OWN:
+            is_kept = name in OPTIONS and _is_among(name, stored[name], ours)
+            options[name] = stored[name] if is_kept else options.get(name)
+        options["store"] = self._options["store"]
+
+        documents = [each for each in stored.get("docs", ()) if Path(each).parts[-2:] != ("uploads", job.id)]
+        allowed = [each for each in documents if _lies_in(each, [path for it in ours for path in it.docs])]
+        if reads_documents and allowed != documents:
+            raise UsageError(
+                f"Job {job.id} was written from documents that this server was not started with. "
+                "Start it with the same --docs, or go on from the command line."
+            )
+        if stored.get("search", "none" if stored.get("docs") else "ddgs") == "none":
+            return options | {"search": "none", "docs": (*allowed, *filter(None, [uploads]))}
+        search = options.get("search") or self.settings.searching
+        own_documents = self.settings.docs if search == "none" and not allowed else allowed
+        return options | {"search": search, "docs": (*own_documents, *filter(None, [uploads]))}
+
+
+def _is_among(name: str, value: Any, ours: Sequence[Settings]) -> bool:
+    theirs = tuple(value) if isinstance(value, list) else value
+    return theirs in (*(getattr(each, name) for each in ours), *_HARMLESS.get(name, ()))
+
+
+def _lies_in(path: str, folders: Sequence[str]) -> bool:
+    real = Path(os.path.realpath(path))
+    return any(real.is_relative_to(os.path.realpath(folder)) for folder in folders)

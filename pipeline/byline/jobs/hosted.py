@@ -1,0 +1,269 @@
+"""Jobs for a server, whose client is not trusted with the machine. Work runs in the background."""
+
+import hashlib
+import secrets
+import socket
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from byline.article import Article, Usage
+from byline.config import load_settings
+from byline.control import RunControl
+from byline.errors import BylineError, Halt, JobError, OverBudget, unexpected
+from byline.job import Job
+from byline.jobs import uploads
+from byline.jobs.background import Order, Run
+from byline.jobs.confinement import Confinement
+from byline.jobs.lookup import find_job
+from byline.jobs.resources import Resources
+from byline.jobs.scheduling import BatchBudget
+from byline.jobs.service import Jobs, Stale
+from byline.jobs.uploads import Upload
+from byline.settings import Settings
+from byline.source import Source, is_web
+from byline.store import Busy, StoreError
+from byline.store.records import decode, encode
+from byline.text.lines import one_line
+from byline.threads import spawn
+from byline.writing.brief_parser import brief_for, today_in, typed_text
+from byline.writing.decisions import Point
+from byline.writing.limits import dollars_for
+
+_RUNS_REMEMBERED = 200
+_LEASE_SECONDS = 35  # For so long after a kill, a job on S3 is still locked.
+
+
+class HostedJobs:
+    """`options` are the server's flags, and `name` tells one kind of server's work from another's.
+
+    A method that gives a Run returns at once. It raises for a wrong call, and any later error is the Run's.
+    """
+
+    def __init__(self, options: Mapping[str, Any], name: str) -> None:
+        self._confinement, self._resources = Confinement(options), Resources()
+        self.settings, self.store = self._confinement.settings, self._confinement.store
+        self.spent = 0.0
+        self._name = name
+        self._orders = f"orders/{name}-{hashlib.sha256(socket.gethostname().encode()).hexdigest()[:12]}/"
+        self._budget = BatchBudget(self.settings.budget)
+        self._slots = threading.Semaphore(self.settings.concurrency)
+        self._runs: dict[str, Run] = {}
+        self._lock = threading.RLock()
+
+    @property
+    def runs(self) -> dict[str, Run]:
+        """The latest of each job that this server has worked on, oldest first."""
+        with self._lock:
+            return dict(self._runs)
+
+    def settings_of(self, job: Job) -> Settings:
+        """Those that this server would work on it with."""
+        return load_settings(job.options | self._confinement.options_for(job))
+
+    def write(
+        self, topic: str, options: Mapping[str, Any], files: Sequence[Upload] = (), uses_web: bool = False
+    ) -> Run:
+        """Always a new job. `options` may hold those of the brief, and `pause`."""
+        scope, resources = f"{self._name}/{secrets.token_hex(8)}", self._resources.renewed()
+        with uploads.received(files) as paths:
+            settings = self._confinement.settings_for(options, paths[0].parent if paths else None, uses_web)
+            brief = brief_for(topic, settings, today_in(settings.timezone))
+            with suppress(JobError):  # The job will fail by it, and can then be resumed.
+                resources.validate(settings, brief)
+            self._refuse_if_over_budget(dollars_for(settings, brief.length))
+            id = Jobs(resources).job_id(brief.topic, settings, scope)
+            uploads.keep(self.store, id, paths)
+        return self._start(
+            Order(
+                kind="write", id=id, text=brief.topic, options=dict(options), scope=scope, uses_web=uses_web
+            )
+        )
+
+    def check(
+        self,
+        draft: str,
+        sources: Sequence[str] = (),
+        options: Mapping[str, Any] | None = None,
+        files: Sequence[Upload] = (),
+    ) -> Run:
+        """A source is an address or its own text, and never a path. `files` are numbered after `sources`."""
+        self._confinement.settings_for(options or {}, None, False)
+        id = f"draft-{secrets.token_hex(6)}"
+        with uploads.received(files) as paths:
+            uploads.keep(self.store, id, paths)
+        order = Order(kind="check", id=id, text=draft, options=dict(options or {}), sources=tuple(sources))
+        return self._start(replace(order, files=tuple(path.name for path in paths)))
+
+    def resume(self, id: str, note: str = "", version: int | None = None) -> Run:
+        return self._go_on(
+            Order(kind="resume", id=id, text=note and typed_text(note, "note"), version=version)
+        )
+
+    def revise(self, id: str, instruction: str, version: int | None = None) -> Run:
+        text = typed_text(instruction, "instruction")
+        return self._go_on(Order(kind="revise", id=id, text=text, version=version))
+
+    def fix(self, id: str, point: str, version: int | None = None) -> Run:
+        return self._go_on(Order(kind="fix", id=id, text=point, version=version))
+
+    def accept(self, id: str, points: Sequence[str], note: str, by: str, version: int | None) -> Article:
+        """This and the next two are quick, so they give the new version once it is stored."""
+        return Jobs(self._resources).accept(id, points, self._options_for(id), note, by, version)
+
+    def restore(self, id: str, number: int, version: int | None) -> Article:
+        return Jobs(self._resources).restore(id, number, self._options_for(id), version)
+
+    def edit(self, id: str, changes: Mapping[Point, str], version: int | None) -> Article:
+        try:
+            return self._jobs(Run(Order(kind="fix", id=id), "")).edit(
+                id, changes, self._options_for(id), version
+            )
+        except Halt:
+            raise self._over_budget() from None
+
+    def stop(self, id: str) -> None:
+        """The call under way is finished and kept, and no other is made."""
+        if (run := self.runs.get(id)) and not run.is_done:
+            run.stopping.set()
+            self.store.remove(self._order_name(id))
+
+    def resume_interrupted(self) -> None:
+        """Goes on with what a server of this name, on this machine, was doing when it ended."""
+        for name in self.store.names(self._orders):
+            with suppress(BylineError):
+                order = decode(Order, self.store.read(name) or b"", name)
+                job = self.store.job(order.id)
+                if job and order.version is not None and job.versions != order.version:
+                    self.store.remove(name)  # It was finished, all but this.
+                else:
+                    self._start(order, job, is_restart=True)
+
+    def _options_for(self, id: str) -> dict[str, Any]:
+        return self._confinement.options_for(find_job(self.store, id))
+
+    def _go_on(self, order: Order) -> Run:
+        job = find_job(self.store, order.id)
+        if order.version not in (None, job.versions):
+            raise Stale(f"Job {job.id} has changed since version {order.version}. Look at the latest.")
+        self._confinement.options_for(job, reads_documents=order.kind != "fix")
+        self._refuse_if_over_budget()
+        return self._start(replace(order, id=job.id, version=job.versions), job)
+
+    def _start(self, order: Order, job: Job | None = None, is_restart: bool = False) -> Run:
+        run = Run(order, job.title or job.topic if job else one_line(_first_line(order.text)))
+        with self._lock:
+            if (earlier := self._runs.get(order.id)) and not earlier.is_done:
+                raise Busy(f"Job {order.id} is running. Wait for it to end, or stop it.")
+            self.store.write(self._order_name(order.id), encode(order))
+            for id in [id for id, each in self._runs.items() if each.is_done][:-_RUNS_REMEMBERED]:
+                del self._runs[id]
+            self._runs.pop(order.id, None)
+            self._runs[order.id] = run
+        spawn(lambda: self._run(run, is_restart))
+        return run
+
+    def _run(self, run: Run, is_restart: bool) -> None:
+        try:
+            with self._slots:
+                run.article = self._once_unlocked(run) if is_restart else self._carry_out(run)
+        except Halt:
+            run.error = self._over_budget() if self._is_spent else None
+        except BylineError as error:
+            run.article, run.error = error.article, error
+        except Exception as error:
+            run.error = unexpected(error)
+        with suppress(StoreError):
+            # At a restart, a locked job is being run by a second server like this one, and the order is its.
+            if not (is_restart and isinstance(run.error, Busy)):
+                self.store.remove(self._order_name(run.id))
+                if not self.store.job(run.id):
+                    uploads.discard(self.store, run.id)
+        run.end()
+
+    def _once_unlocked(self, run: Run) -> Article:
+        deadline = time.monotonic() + (_LEASE_SECONDS if self.store.is_remote else 0)
+        while time.monotonic() < deadline:
+            with suppress(Busy):
+                return self._carry_out(run)
+            run.stopping.wait(2)
+        return self._carry_out(run)
+
+    def _carry_out(self, run: Run) -> Article:
+        order = run.order
+        with uploads.folder_of(self.store, order.id) as folder:
+            if order.kind == "check":
+                settings = self._confinement.settings_for(order.options, None, False)
+                return self._jobs(run).check(order.text, _sources(order, folder), settings)
+            job = self.store.job(order.id) if order.kind == "write" else find_job(self.store, order.id)
+            if job:
+                options = self._confinement.options_for(job, folder, order.kind != "fix")
+                settings = load_settings(job.options | options)
+            else:
+                settings = self._confinement.settings_for(order.options, folder, order.uses_web)
+            if order.kind == "fix":
+                return self._jobs(run).fix(order.id, order.text, options, order.version)
+            with self._budget.reserve(_limit(job.topic if job else order.text, settings)) as reservation:
+                jobs = self._jobs(run, reservation.spend)
+                if not job:
+                    article = jobs.run(order.text, settings, order.scope).article
+                elif order.kind == "revise":
+                    article = jobs.revise(job.id, order.text, options)
+                else:
+                    article = jobs.resume(job.id, options, order.text if order.kind == "resume" else "")
+                reservation.finish(article)
+                return article
+
+    def _jobs(self, run: Run, also_spent: Callable[[Usage], None] = lambda usage: None) -> Jobs:
+        """Estimates decide which articles start. Once the budget is really spent, every run stops."""
+
+        def spent(usage: Usage) -> None:
+            also_spent(usage)
+            with self._lock:
+                run.usage += usage
+                self.spent += usage.cost_usd or 0
+                for each in (run, *self._runs.values()) if self._is_spent else ():
+                    each.stopping.set()
+
+        run.has_started = True
+        if self._is_spent:
+            run.stopping.set()
+        return Jobs(
+            self._resources.renewed(), RunControl(listener=run.record, stop=run.stopping, spent=spent)
+        )
+
+    @property
+    def _is_spent(self) -> bool:
+        return self.settings.budget is not None and self.spent >= self.settings.budget
+
+    def _refuse_if_over_budget(self, limit: float = 0) -> None:
+        """While others run, they may yet leave enough, so the new one waits for them."""
+        is_idle = all(run.is_done for run in self.runs.values())
+        if self._is_spent or (limit and is_idle and not self._budget.how_many_fit([limit])):
+            raise self._over_budget()
+
+    def _over_budget(self) -> OverBudget:
+        return OverBudget(
+            f"${self.spent:.2f} of the budget of ${self.settings.budget:g} is spent, and more work might "
+            "pass it. To go on, start the server again."
+        )
+
+    def _order_name(self, id: str) -> str:
+        return f"{self._orders}{id}.json"
+
+
+def _first_line(text: str) -> str:
+    return text.lstrip("# \n").partition("\n")[0][:200]
+
+
+def _limit(topic: str, settings: Settings) -> float:
+    return dollars_for(settings, brief_for(topic, settings, today_in(settings.timezone)).length)
+
+
+def _sources(order: Order, folder: Path | None) -> list[Source | str | Path]:
+    typed = [each if is_web(each) and len(each.split()) == 1 else Source(each) for each in order.sources]
+    return [*typed, *(folder / Path(name).name for name in order.files if folder)]
