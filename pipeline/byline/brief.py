@@ -41,6 +41,15 @@ class Section:
 
 
 @dataclass(frozen=True)
+class StyleEntry:
+    """A word that a desk avoids, and those that it uses instead, if any."""
+
+    avoid: str
+    use: tuple[str, ...] = ()
+    note: str = ""
+
+
+@dataclass(frozen=True)
 class Brief:
     topic: str
     language: str
@@ -56,3 +65,4 @@ class Brief:
     until: date | None = None
     form: str = NEWS
     outline: tuple[Section, ...] = ()  # The editor's own.
+    house_style: tuple[StyleEntry, ...] = ()

@@ -1,12 +1,13 @@
 """Checks a draft: each sentence by the rules, then by the judge, then the article as a whole."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from byline.article import DOUBTFUL, Claim, Problem
 from byline.brief import Length
 from byline.checks.findings import Finding
+from byline.checks.house_style import HouseStyle
 from byline.checks.judge import Defence, Judge
 from byline.checks.judge_input import Case, SourcePassages
 from byline.checks.judgements import Judgement, judge_cases
@@ -20,8 +21,8 @@ from byline.checks.source_index import IndexedSource
 from byline.checks.sums import sourced_sums
 from byline.checks.unreadable import PartlyReadable, is_unreadable, unreadable_sources
 from byline.checks.verdicts import claim_of
-from byline.checks.wording import message
 from byline.draft import Calculation, Draft
+from byline.messages import message
 from byline.source import Source
 from byline.text.citations import cited
 from byline.text.languages import detect_language
@@ -39,7 +40,8 @@ class Report:
     """`problems` are those of the whole article, and `copied` the positions of the claims that copy.
 
     `title` is None for a draft that has none. `must_change` are the positions of the claims with a finding
-    that has no appeal, where the title's is `TITLE`.
+    that has no appeal, where the title's is `TITLE`. `off_style` has the reason for each problem of house
+    style, by position and in their order.
     """
 
     claims: tuple[Claim, ...]
@@ -47,6 +49,7 @@ class Report:
     problems: tuple[Problem, ...]
     copied: tuple[int, ...]
     must_change: tuple[int, ...] = ()
+    off_style: Mapping[int, str] = field(default_factory=dict)
 
 
 class Checker:
@@ -67,10 +70,12 @@ class Checker:
         topic: str = "",
         own_checks: Sequence[Check] = (),
         unmarked_cites_all: bool = False,
+        house_style: HouseStyle | None = None,
     ) -> None:
         self._judge, self._length, self._language = judge, length, language
         self._may_copy, self._today, self._topic = may_copy, today, topic
         self._own_checks, self._unmarked_cites_all = own_checks, unmarked_cites_all
+        self._house_style = house_style
         self._sources: dict[int, IndexedSource] = {}
         self._passages: dict[int, SourcePassages] = {}
         self._judged: dict[_Asked, list[tuple[Case, Judgement]]] = {}
@@ -137,13 +142,21 @@ class Checker:
         problems += _judge_problems(judgements, language)
         problems += [Problem(each.rule, reason_for(each, language)) for each in overall]
         positions = tuple(sorted({position for each in overall for position in each.positions}))
-        must_change = {*positions, *(at for at, case in enumerate(cases, TITLE) if case.must_change)}
+        faults = self._house_style.faults(sentences, language) if self._house_style else {}
+        problems += [Problem("house_style", f"{each.text} — {reason}") for each, reason in faults.items()]
+        off_style = {at: faults[each] for at, each in enumerate(sentences, TITLE) if each in faults}
+        must_change = {
+            *positions,
+            *off_style,
+            *(at for at, case in enumerate(cases, TITLE) if case.must_change),
+        }
         return Report(
             tuple(claims),
             title if draft.title.strip() else None,
             tuple(problems),
             positions,
             tuple(sorted(must_change)),
+            off_style,
         )
 
     def _read(self, sources: Mapping[int, Source]) -> dict[int, IndexedSource]:

@@ -8,8 +8,8 @@ from byline.checks.judge import Judge, JudgeBatch, Ruling
 from byline.checks.judge_input import Case, SourcePassages, further_passages, judge_batches
 from byline.checks.quotes import FoundQuote, find_quote
 from byline.checks.rules.citations import has_particulars
-from byline.checks.wording import message
 from byline.errors import JobError
+from byline.messages import message
 from byline.threads import parallel_map
 
 

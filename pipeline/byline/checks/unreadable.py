@@ -7,7 +7,7 @@ from byline.article import DOUBTFUL, Claim, Problem
 from byline.checks.rules.citations import states_a_fact
 from byline.checks.sentence import Sentence
 from byline.checks.source_index import IndexedSource
-from byline.checks.wording import message
+from byline.messages import message
 from byline.source import Source
 from byline.text.scripts import join
 

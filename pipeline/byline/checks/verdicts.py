@@ -13,8 +13,8 @@ from byline.checks.rules.citations import states_a_fact
 from byline.checks.rules.figures import figure_lines
 from byline.checks.rules.names import names_in
 from byline.checks.sentence import Sentence
-from byline.checks.wording import message
 from byline.checks.working import Verifier, split_working
+from byline.messages import message
 from byline.text.scripts import join
 
 _MOST_REASONS = 3

@@ -62,7 +62,7 @@ def resume(id: str, note: str, flagged: str | None, **options: Any) -> None:
     "--job", default="", metavar="ID", help="Use this job's sources, by its latest version's numbers."
 )
 @flags("check", "model", "judge_model", "fallback_model", "price", "prompts", "length", "language", "desk")
-@flags("allow_host", "timezone", "timeout", "fresh", "delivery", "store")
+@flags("house_style", "allow_host", "timezone", "timeout", "fresh", "delivery", "store")
 @click.option("--max-cost", metavar="USD", help="Stop judging at this cost. Default: no limit.")
 def check(draft: str, more: tuple[str, ...], source: tuple[str, ...], job: str, **options: Any) -> None:
     """Check any DRAFT against the links that it cites.

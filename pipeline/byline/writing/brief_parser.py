@@ -4,9 +4,10 @@ import re
 import unicodedata
 from dataclasses import replace
 from datetime import UTC, date, datetime
+from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from byline.brief import RECENT_DAYS, Brief, Length
+from byline.brief import RECENT_DAYS, Brief, Length, StyleEntry
 from byline.errors import UsageError
 from byline.settings import Settings
 from byline.source import is_web, site_of
@@ -108,11 +109,20 @@ def brief_for(topic: str, settings: Settings, today: date) -> Brief:
         recent=is_recent and not (until and (today - until).days > RECENT_DAYS),
         urls=settings.url,
         form=form,
+        house_style=_house_style(settings.house_style),
         prefer_sites=tuple(map(parse_site, settings.prefer_site)),
         ban_sites=tuple(map(parse_site, settings.ban_site)),
         only_sites=tuple(map(parse_site, settings.only_site)),
         until=until,
     )
+
+
+def _house_style(path: str) -> tuple[StyleEntry, ...]:
+    if not path:
+        return ()
+    from byline.readers.house_style import read_house_style
+
+    return read_house_style(Path(path))
 
 
 def amended(brief: Brief, instruction: str, typed_length: str, today: date) -> Brief:

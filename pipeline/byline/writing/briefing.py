@@ -31,6 +31,7 @@ def brief_text(brief: Brief, run: RunContext) -> str:
         has_documents=run.tools.has_documents,
         **_about(brief, run),
     )
+    text = f"{text}\n{_house_style_text(brief, run)}".strip()
     form = FORM_PREFIX + brief.form
     # Prompts of the user's own already say how they want an ordinary article written.
     if brief.form == NEWS and prompts.replaced & {"system", "brief"} and form not in prompts.replaced:
@@ -40,7 +41,14 @@ def brief_text(brief: Brief, run: RunContext) -> str:
 
 def instruction_text(brief: Brief, run: RunContext, earlier: Version, instruction: str) -> str:
     instruction = in_ledger_numbers(instruction, earlier)
-    return run.prompts("editor", instruction=instruction, draft=earlier.draft, **_about(brief, run))
+    text = run.prompts("editor", instruction=instruction, draft=earlier.draft, **_about(brief, run))
+    sheet = _house_style_text(brief, run)
+    is_known = any(sheet in turn.text for turn in earlier.conversation)
+    return text if is_known else f"{text}\n{sheet}".strip()
+
+
+def _house_style_text(brief: Brief, run: RunContext) -> str:
+    return run.prompts("house_style", entries=brief.house_style) if brief.house_style else ""
 
 
 def aim_text(length: Length, run: RunContext) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from byline.article import DOUBTFUL, Claim, Problem, Status, Verdict, status_of
 from byline.brief import Brief, Length
-from byline.checks import TITLE, Check, Checker, Defence, Judge, Report
+from byline.checks import TITLE, Check, Checker, Defence, HouseStyle, Judge, Report
 from byline.draft import Draft
 from byline.events import Event, Listener
 from byline.job import Version
@@ -56,14 +56,16 @@ class CheckedDraft:
     def faulty(self) -> list[int]:
         """The positions of the claims that go to repair, with the title's last."""
         report = self.report
-        copied = report.copied if self.has("copied") else ()
+        of_style = (problem for problem in report.problems if problem.kind == "house_style")
+        worded = {at for at, problem in zip(report.off_style, of_style, strict=False) if problem.is_open}
+        worded.update(report.copied if self.has("copied") else ())
         positions = [
             at
             for at, claim in enumerate(report.claims)
-            if (claim.is_open and not claim.disputed) or (at in copied and not claim.decision)
+            if (claim.is_open and not claim.disputed) or (at in worded and not claim.decision)
         ]
         is_title_faulty = self.has("title") and not (report.title and report.title.disputed)
-        return [*positions, TITLE] if is_title_faulty else positions
+        return [*positions, TITLE] if is_title_faulty or TITLE in worded else positions
 
     @property
     def faults_of_the_whole(self) -> list[Problem]:
@@ -140,6 +142,8 @@ class DraftChecker:
         self._is_section, self._earlier, self._decisions = is_section, earlier, Decisions.of(earlier)
         self._settled = settled
         self._kept: dict[str, Defence] = {}
+        # Without a sheet, only a model's own prose is held to one style.
+        has_style = bool(brief.house_style) or not (is_imported or may_copy)
         self._checker = Checker(
             judge=judge,
             length=brief.length,
@@ -149,6 +153,7 @@ class DraftChecker:
             topic="" if is_imported else brief.topic,
             own_checks=own_checks,
             unmarked_cites_all=is_imported,
+            house_style=HouseStyle(brief.house_style, brief.style) if has_style else None,
         )
 
     def check(self, draft: Draft, ledger: Ledger, kept: Mapping[str, Defence] | None = None) -> CheckedDraft:

@@ -9,6 +9,7 @@ from byline.article import Claim, Evidence
 from byline.brief import Unit
 from byline.checks import TITLE
 from byline.text.lengths import measure
+from byline.text.scripts import join
 from byline.writing.checked import CheckedDraft
 
 _BLOCK = re.compile(r"\S.*(?:\n.*\S.*)*")
@@ -77,13 +78,13 @@ def repair_request(
         ]
 
     def item(at: int) -> RepairItem:
-        claim = claims.get(at)
+        claim, off_style = claims.get(at), report.off_style.get(at, "")
         may_keep = bool(claim) and at not in report.must_change
         passages = _passages(claim) if claim else ()
         if at == TITLE or not claim:
-            reason = " ".join(problem.message for problem in report.problems if problem.kind == "title")
-            return RepairItem(checked.draft.title, reason, None, may_keep, passages)
-        reason = " ".join(filter(None, [claim.reason, copied if at in report.copied else ""]))
+            reasons = [problem.message for problem in report.problems if problem.kind == "title"]
+            return RepairItem(checked.draft.title, join([*reasons, off_style]), None, may_keep, passages)
+        reason = join([claim.reason, copied if at in report.copied else "", off_style])
         own = next(each for each in paragraphs if _holds(each, claim))
         before, after = (
             report.claims[n] if 0 <= n < len(report.claims) and _holds(own, report.claims[n]) else None
