@@ -47,7 +47,8 @@ _RAISED = re.compile(
 # Google Docs saves a raised number as an ordinary one. A report keeps to one of these two ways.
 _LOWERED_ANYWAY = (
     r"(?:(?<=[\d%)]) |(?<=。))\d{1,3}(?= *\||\s*$)|(?<=。)\d{1,3}(?=\s)"
-    rf"|(?:(?<=[{UNSPACED}）」]) |(?<=[{HIRAGANA}）」])(?<![はがをにでもとの]))\d{{1,3}}(?=[。、])"
+    rf"|(?:(?<=[{UNSPACED}）」]) |(?<=[{HIRAGANA}）」])(?<![はがをにでもとの]))\d{{1,3}}(?=[。、）])"
+    rf"|(?<=[{UNSPACED}）」*])(?<![はがをにでもとの約]) \d{{1,3}} (?=[はがをにでとのや])"
 )
 _LOWERED = (
     re.compile(  # a day.12 The
@@ -64,6 +65,7 @@ _NUMBER_AS_LABEL = re.compile(
     r"(?:<sup>)?[\\\[(^【]*(\d{1,3})(?:†[^】]*)?[\\\])^】]*(?:</sup>)?|([⁰¹²³⁴-⁹]+)"
 )
 _EMPTY_LABEL = re.compile(
+    r"(?:\\?\[\d{1,3}\\?\])+|"
     r"\W*(?:(?:source|link|ref|reference|citation|出典|参考|ソース|リンク) ?\d*)?\W*|https?\\?://\S+|oai_citation.*"
     r"|.{1,40}[^\s+]\+\d{1,2}",
     re.IGNORECASE,
@@ -116,7 +118,7 @@ def marked(report: str) -> MarkedReport:
     marker, code = _Marker(entries, links=len(LINK.findall(rest))), fenced_lines(lines)
     prose = {at: line for at, line in enumerate(kept) if line and at not in code}
     prose = {at: marker.mark(line, at) for at, line in prose.items()}
-    if entries and not marker.has_numbered_marks:
+    if entries:
         prose = marker.mark_lowered(prose)
     text = _joined(prose.get(at, line) for at, line in enumerate(kept) if line is not None)
     if not re.search(_FOUND, text):
@@ -150,7 +152,6 @@ def _joined(lines: Iterable[str]) -> str:
 
 class _Marker:
     def __init__(self, entries: Sequence[Entry], links: int) -> None:
-        self.has_numbered_marks = False
         self._entries, self._links = entries, links
         self._by_label: dict[str, list[Entry]] = {}
         for entry in entries:
@@ -246,7 +247,6 @@ class _Marker:
     def _mark(self, mark: re.Match[str], at: int) -> str:
         if mark["lost"] or (mark["dagger"] and not self._entry(mark["dagger"], at)):
             return self._character(Cited(""))
-        self.has_numbered_marks = True
         labels = (
             [mark["note"]] if mark["note"] else _labels(mark["numbers"] or mark["wide"] or mark["dagger"])
         )
@@ -260,7 +260,6 @@ class _Marker:
         written = unicodedata.normalize("NFKC", next(filter(None, raised.groups())))
         # Copilot runs its numbers together.
         marks = self._listed(_labels(written), at) or (raised["digits"] and self._listed(written, at))
-        self.has_numbered_marks |= bool(marks)
         return marks or raised[0]
 
     def _by_author(self, named: re.Match[str]) -> str:
@@ -282,7 +281,6 @@ class _Marker:
             re.match(r" ?[^\W\d]|[%％]", after) or _is_led_into(before) or int(label) > self._links
         ):
             return ""
-        self.has_numbered_marks = True
         return (
             self._character(Cited(target)) if is_web(target) else self._listed([number[1] or number[2]], at)
         )
