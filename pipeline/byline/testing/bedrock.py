@@ -14,6 +14,7 @@ from byline.testing.converse import STATUSES, Cache, frame, objection_to
 from byline.testing.judge import agreeable_judge, is_judge_request
 from byline.testing.loopback import Loopback, respond
 from byline.testing.script import Act, Asked, Break, Cue, Refuse, Say
+from byline.text.scripts import count_tokens
 
 _DELTA = 23  # Characters at a time: enough to split most tags.
 _THOUGHT_SECONDS = 0.05
@@ -28,6 +29,7 @@ class Bedrock(Loopback):
     """Gives the cues in order, then `otherwise` for ever. The judge's requests go to `judge` instead.
 
     `asked` and `judged` list the requests. Past `quota` calls at once, one is throttled and only counted.
+    With `tokens_a_second`, a reply streams at that rate.
     """
 
     def __init__(
@@ -37,8 +39,10 @@ class Bedrock(Loopback):
         judge: Cue = _agree,
         latency: float = 0,
         quota: int | None = None,
+        tokens_a_second: float | None = None,
     ) -> None:
         self.otherwise, self.judge, self.latency, self.quota = otherwise, judge, latency, quota
+        self.tokens_a_second = tokens_a_second
         self.asked: list[Asked] = []
         self.judged: list[Asked] = []
         self.throttled = 0
@@ -81,7 +85,9 @@ class Bedrock(Loopback):
             return _refuse(request, act)
         if isinstance(act, Break):
             return _break(request, asked, act)
-        return _stream(request, chain(_opening(asked, act.thinking), [b"".join(self._frames(asked, act))]))
+        frames = self._frames(asked, act)
+        chunks = frames if self.tokens_a_second else [b"".join(frames)]
+        return _stream(request, chain(_opening(asked, act.thinking), chunks))
 
     def _admit(self, asked: Asked) -> Cue | None:
         with self._lock:
@@ -98,7 +104,7 @@ class Bedrock(Loopback):
     def _frames(self, asked: Asked, say: Say) -> Iterator[bytes]:
         if stops := [say.text.index(stop) for stop in asked.stops if stop in say.text]:
             say = replace(say, text=say.text[: min(stops)], stop_reason="stop_sequence")
-        yield from _text_frames(say.text)
+        yield from _text_frames(say.text, self.tokens_a_second)
         yield frame("contentBlockStop", {"contentBlockIndex": 1})
         ending: dict[str, object] = {"stopReason": say.stop_reason}
         if say.category and "/delta/stop_details" in asked.body.get("additionalModelResponseFieldPaths", ()):
@@ -123,9 +129,18 @@ def _opening(asked: Asked, thinking: float = 0) -> Iterator[bytes]:
     yield reasoning(signature="c2lnbmVk") + frame("contentBlockStop", {"contentBlockIndex": 0})
 
 
-def _text_frames(text: str) -> Iterator[bytes]:
+def pieces(text: str, tokens_a_second: float | None = None) -> Iterator[str]:
+    """A reply as it streams. The pace is kept by the clock, so a late piece does not delay the next."""
+    started, seconds = time.monotonic(), count_tokens(text) / tokens_a_second if tokens_a_second else 0
     for at in range(0, len(text), _DELTA):
-        yield frame("contentBlockDelta", {"contentBlockIndex": 1, "delta": {"text": text[at : at + _DELTA]}})
+        if (wait := started + seconds * min((at + _DELTA) / len(text), 1) - time.monotonic()) > 0:
+            time.sleep(wait)
+        yield text[at : at + _DELTA]
+
+
+def _text_frames(text: str, tokens_a_second: float | None = None) -> Iterator[bytes]:
+    for piece in pieces(text, tokens_a_second):
+        yield frame("contentBlockDelta", {"contentBlockIndex": 1, "delta": {"text": piece}})
 
 
 def _refuse(request: BaseHTTPRequestHandler, refusal: Refuse) -> None:
