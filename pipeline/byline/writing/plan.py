@@ -93,8 +93,12 @@ class _ChangedOutlinePolicy(OutlinePolicy):
         return Finish(outline) if outline else super().decide(reply)
 
 
+def section_count(length: Length) -> int:
+    return min(max(round(length.tokens / _TOKENS_A_SECTION), _FEWEST_SECTIONS), MOST_SECTIONS)
+
+
 def _outline_request(brief: Brief, run: RunContext, outline: Outline = (), instruction: str = "") -> str:
-    count = min(max(round(brief.length.tokens / _TOKENS_A_SECTION), _FEWEST_SECTIONS), MOST_SECTIONS)
+    count = section_count(brief.length)
     return run.prompts("outline", count=count, most=MOST_SECTIONS, outline=outline, instruction=instruction)
 
 
