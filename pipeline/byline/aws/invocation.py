@@ -83,7 +83,8 @@ class Invocation:
             stem = apart if article.status == "review" else finished
             file = f"{stem}.html"
             # An editor may have changed it since, or a worker was killed between finishing and publishing.
-            if not result.reused_from or self.store.read(f"{stem}.json") != to_bytes(article, "json"):
+            is_published = result.reused_from and self.store.read(file)
+            if not (is_published and self.store.read(f"{stem}.json") == to_bytes(article, "json")):
                 for format in _PUBLISHED:
                     self.store.write(f"{stem}.{format}", to_bytes(article, format))
                     if stem == finished and job.versions > 1:
