@@ -100,6 +100,12 @@ def test_one_row_among_very_many_is_found():
     assert "| Port P9876 |" in text
 
 
+def test_a_second_search_spends_nothing_on_what_follows_the_opening():
+    ledger, source = Ledger(), page([*WEATHER[:100], FERRY[0], *WEATHER[100:], "The toll rose.", "By half."])
+    shown("ferry", source, ledger=ledger, budget=30)
+    assert WEATHER[1] not in shown("toll", source, ledger=ledger, budget=30)[0]
+
+
 def test_passages_say_their_page():
     source = page(["Fares", *FERRY[:2]], locations=(Location(0, "page 1"), Location(1, "page 2")))
     assert shown("ferry", source) == [f"(page 1)\nFares\n(page 2)\n{FERRY[0]}\n{FERRY[1]}"]

@@ -286,3 +286,8 @@ def test_under_headings_that_stand_one_a_line_the_rows_keep_their_scale_and_get_
     text = f"【損益計算書】\n（単位：百万円）\n{headings}\n売上高 382 393\n売上原価 ※２,※７ 312 ※２,※７ 317"
     assert (amount(text, "※２,※７ 317"), cell(text, "393").headings) == (317_000_000, ())
     assert tables_in(text)[0].caption == f"【損益計算書】\n（単位：百万円）\n{headings}"
+
+
+def test_a_unit_after_a_columns_first_figure_holds_for_the_rest():
+    text = "| | 前期 | 当期 |\n| 給与 | 15,218百万円 | 16,538百万円 |\n| 賞与 | 1,666 | 2,318 |"
+    assert amount(text, "2,318") == 2_318_000_000

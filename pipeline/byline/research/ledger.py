@@ -65,7 +65,8 @@ class Ledger:
                     taken.add(passage.text)
                     unseen[number].append(passage)
         pages = [[passage.text for passage in passages] for passages in unseen.values()]
-        kept = select(pages, query, budget, _WHOLE_UP_TO)
+        begun = [at for at, passages in enumerate(unseen.values()) if passages and passages[0].position]
+        kept = select(pages, query, budget, _WHOLE_UP_TO, begun)
         chosen = {
             number: [unseen[number][at] for at in each] for number, each in zip(unseen, kept, strict=True)
         }

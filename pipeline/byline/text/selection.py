@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from byline.text.ranking import Index
 from byline.text.scripts import KANJI, count_tokens
@@ -20,13 +20,17 @@ _MOST_TERMS = 40
 _ON_TOPIC = 0.6  # A page's relevance, as a share of the best page's.
 _PLAINLY_ABOUT = 0.35
 _OFF_TOPIC_SHARE = 0.1  # Of what the pages on the topic were given.
+_LEFT_OVER = 0.015
 _KANJI = re.compile(f"[{KANJI}]")
 
 
-def select(pages: Sequence[Sequence[str]], query: str, budget: int, whole_up_to: int = 0) -> list[list[int]]:
+def select(
+    pages: Sequence[Sequence[str]], query: str, budget: int, whole_up_to: int = 0, begun: Collection[int] = ()
+) -> list[list[int]]:
     """The positions of the passages on each page that best answer `query` within `budget` tokens.
 
     The page that matches best comes whole, even past the budget, if it has at most `whole_up_to` characters.
+    The pages in `begun` lack their openings, which have been shown before.
     """
     every = {(page, at): text for page, texts in enumerate(pages) for at, text in enumerate(texts)}
     texts = _shortlist(every, query)
@@ -48,7 +52,7 @@ def select(pages: Sequence[Sequence[str]], query: str, budget: int, whole_up_to:
 
     # A page that only touches on the topic gives its matches, without what stands around them.
     close = _close_matches(holders) | {place for place in scores if relevance.get(place[0], 0) >= least / 2}
-    order = [place for place in _in_order(scores, costs, len(pages)) if place not in kept]
+    order = [place for place in _in_order(scores, costs, len(pages), begun) if place not in kept]
     wanted = (place for place in order if place[0] in on_topic or place in close)
     chosen = _within(budget, wanted, costs)
     kept |= chosen
@@ -61,20 +65,25 @@ def select(pages: Sequence[Sequence[str]], query: str, budget: int, whole_up_to:
 
 
 def _within(budget: float, places: Iterable[_Place], costs: Mapping[_Place, int]) -> set[_Place]:
-    kept = set()
+    """The last of the budget is left, since only a scrap from anywhere would fit in it."""
+    kept, too_little = set(), budget * _LEFT_OVER
     for place in places:
+        if budget < too_little:
+            break
         if costs[place] <= budget:
             kept.add(place)
             budget -= costs[place]
     return kept
 
 
-def _in_order(scores: Mapping[_Place, float], costs: Mapping[_Place, int], pages: int) -> Iterable[_Place]:
+def _in_order(
+    scores: Mapping[_Place, float], costs: Mapping[_Place, int], pages: int, begun: Collection[int]
+) -> Iterable[_Place]:
     """Each page's best, the best few of all, the openings, which say what a page is about, and the rest."""
     ranked = list(scores)
     best_of_page = {page: (page, position) for page, position in reversed(ranked)}
     firsts = [best_of_page.get(page, (page, 0)) for page in range(pages) if (page, 0) in costs]
-    openings = [(page, 0) for page in sorted(best_of_page)]
+    openings = [(page, 0) for page in sorted(best_of_page) if page not in begun]
     worth = _with_context(scores, costs)
     rest = sorted(costs, key=lambda place: (-worth[place], place[1]))
     return dict.fromkeys([*ranked[:1], *firsts, *ranked[: 1 + 2 * pages], *openings, *rest])

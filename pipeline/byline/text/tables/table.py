@@ -101,9 +101,7 @@ class Table:
             value, unit, is_certain = None, Unit("", 1), False
             if figure:
                 value = -abs(figure.value) if figure.in_brackets and brackets_are_minus else figure.value
-                unit, is_certain = (
-                    (figure.unit, True) if figure.unit else self._unit(label, row.group, headings)
-                )
+                unit, is_certain = (figure.unit, True) if figure.unit else self._unit(row, label, column)
             yield Cell(
                 text, value, unit.text, unit.scale, is_certain, headings, label, row.group, row.line, column
             )
@@ -118,7 +116,16 @@ class Table:
         texts = [text for row in self.rows[:200] for text in row.texts[row.label_width :]]
         return any(map(has_decimal_comma, texts)) and not any(map(_DECIMAL_POINT.search, texts))
 
-    def _unit(self, label: str, group: str, headings: tuple[str, ...]) -> tuple[Unit, bool]:
+    @cached_property
+    def _first_units(self) -> list[Unit | None]:
+        """A Japanese filing may write 百万円 after a column's first figure, and leave the rest bare."""
+        figures = map(figure_in, self.rows[0].texts)
+        return [
+            each.unit if each and each.unit and each.unit.text.endswith("円") else None for each in figures
+        ]
+
+    def _unit(self, row: Row, label: str, column: int) -> tuple[Unit, bool]:
+        group, headings = row.group, row.headings[column]
         stated = [unit for text in (label, *reversed(headings), group) if (unit := unit_in(text))]
         if percent := next((unit for unit in stated if unit.text == "%"), None):
             return percent, True
@@ -130,5 +137,7 @@ class Table:
             return unscaled, bool(unscaled.text or _PER_SHARE.search(folded(label)))
         # A column that is headed "$" names its currency, and leaves the scale to the table.
         nearest = next((unit for unit in stated if unit.scale > 1 or unit.text[-1] not in "$£€¥"), None)
+        if not (nearest or self.unit) and len(row.texts) == len(self._first_units):
+            nearest = self._first_units[column]
         unit = nearest or (stated[0] if stated and self.scale == 1 else Unit(self.unit, self.scale))
         return unit, bool(unit.text) and not _MAYBE_NO_AMOUNT.search(f"{label} {group}" if nearest else words)
