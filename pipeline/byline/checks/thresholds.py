@@ -30,7 +30,8 @@ FEWEST_SUBJECT_WORDS = 5  # A shorter sentence may share no word with its source
 
 # Meaning.
 LABEL_REACH = {"en": 30, "ja": 12}  # Characters from a figure to the word that says what it counts.
-SAME_SUBJECT = 0.5  # Of a sentence's words, in the line that it may have turned round.
+SAME_SUBJECT = 0.5  # Of a sentence's words, in the line whose negation or doubt it may have lost.
+SAME_SPOT = 0.25  # Of the words beside it, where a word is held to the source's. At 0.15 false alarms begin.
 AS_ALIKE = 0.2  # A line so little behind the best may be the one that was meant.
 SLOT_REACH = {"en": 14, "ja": 6}  # Characters on each side that must be the same for a word to be replaced.
 SHORTEST_SLOT = 1.5  # In reaches. Fewer characters agree by chance.

@@ -15,6 +15,7 @@ from byline.checks.thresholds import (
     FEWEST_WORDS,
     LEAST_OVERLAP,
     LONG_SOURCE,
+    SAME_SPOT,
     SAME_SUBJECT,
 )
 from byline.checks.words import either, en, ja, script_of, stems
@@ -22,6 +23,7 @@ from byline.text.mentions import Figure, Firmness
 from byline.text.scripts import KANJI, KATAKANA, count_wide
 from byline.text.sentences import Span
 
+_LINES_COMPARED = 3
 _NEGATIVE = either(en.NEGATIVE, ja.NEGATIVE)
 _ABSENCE = either(en.ABSENCE, ja.ABSENCE)  # What a source does not say is not in its words.
 _DOUBT = re.compile(rf"\b(?:{en.DOUBT})\b|{ja.DOUBT}")  # With its case, since May is a month.
@@ -32,26 +34,30 @@ _DENIAL = either(en.DENIAL, ja.DENIAL)
 
 def reversed_sense(sentence: Sentence) -> Iterator[Finding]:
     """A source's sentence that has been turned round, or has lost its doubt."""
-    if not sentence.near or (likeness := sentence.likeness(sentence.near[0])) < SAME_SUBJECT:
+    near, text = sentence.near, sentence.folded
+    if not near or text == near[0].folded:
         return
-    line, text = sentence.near[0], sentence.folded
-    if text == line.folded:
+    likeness = sentence.likeness(near[0])
+    alike = [each.folded for each in near if sentence.likeness(each) >= likeness - AS_ALIKE]
+    for line in near[:_LINES_COMPARED]:
+        if pair := _opposites(text, line.folded, [*alike, line.folded]):
+            yield Finding(
+                "opposite", {"source": line.source.number, "said": pair[0], "theirs": pair[1]}, line=line
+            )
+            return
+    if likeness < SAME_SUBJECT:
         return
-    alike = [each.folded for each in sentence.near if sentence.likeness(each) >= likeness - AS_ALIKE]
-    values = {"source": line.source.number}
-    is_negative = bool(_NEGATIVE.search(text))
-    if pair := _opposites(text, line.folded, alike):
-        yield Finding("opposite", {**values, "said": pair[0], "theirs": pair[1]}, line=line)
-    elif all(bool(_NEGATIVE.search(each)) != is_negative for each in alike) and (
+    line, is_negative = near[0], bool(_NEGATIVE.search(text))
+    if all(bool(_NEGATIVE.search(each)) != is_negative for each in alike) and (
         _governing(_DENIAL, text, line.folded) or _governing(_DENIAL, line.folded, text)
     ):
-        yield Finding("negation", values, line=line)
+        yield Finding("negation", {"source": line.source.number}, line=line)
     elif (
         not _ANY_DOUBT.search(f"{sentence.before} {text}")
         and all(map(_ANY_DOUBT.search, alike))
         and (doubt := _governing(_DOUBT, line.folded, text))
     ):
-        yield Finding("certainty", {**values, "theirs": doubt}, line=line)
+        yield Finding("certainty", {"source": line.source.number, "theirs": doubt}, line=line)
 
 
 def _opposites(text: str, line: str, alike: Sequence[str]) -> tuple[str, str] | None:
@@ -84,7 +90,7 @@ def _governing(marker: re.Pattern[str], one: str, other: str) -> str:
 
 
 def _is_same_spot(one: str, span: Span, other: str, other_span: Span) -> bool:
-    return context_similarity(context_words(one, *span), context_words(other, *other_span)) >= SAME_SUBJECT
+    return context_similarity(context_words(one, *span), context_words(other, *other_span)) >= SAME_SPOT
 
 
 def unrelated_wording(sentence: Sentence) -> Iterator[Finding]:

@@ -7,7 +7,6 @@ from operator import add
 from Stemmer import Stemmer
 
 from byline.text.folding import normalized, unaccented
-from byline.text.languages import detect_language as detect_language
 from byline.text.scripts import KANJI, KATAKANA, UNSPACED, count_wide
 from byline.text.terms import STOP_WORDS
 
