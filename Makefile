@@ -13,7 +13,7 @@ endif
 READY := $(VENV)/ready-to-develop
 INSTALL := $(PYTHON) -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: demo test lint test-live bench-live docs
+.PHONY: demo serve test lint test-live bench-live docs
 
 demo: $(VENV)/ready
 	@$(PYTHON) -m byline write "Port Quillon's electric ferry" --length 120 \
@@ -21,6 +21,13 @@ demo: $(VENV)/ready
 	@echo
 	@$(PYTHON) -m byline write "霧羽市の自動運転バス" --length 300 \
 		--docs examples/documents --model extractive --store build/demo
+
+# The example draft has planted errors, so that there is something to review. Its check exits with 3.
+serve: $(VENV)/ready-to-serve
+	@$(PYTHON) -m byline check examples/ferry-draft.md --model extractive --store build/demo \
+		--source examples/documents/ferry-launch.md examples/documents/harbour-accounts.txt \
+		--output build/ferry-draft.html || test $$? = 3
+	@$(PYTHON) -m byline serve --docs examples/documents --model extractive --store build/demo
 
 test: $(READY)
 	$(PYTHON) -m pytest -q -n auto
@@ -47,6 +54,10 @@ $(PYTHON):
 $(VENV)/ready: pyproject.toml constraints.txt | $(PYTHON)
 	$(INSTALL) .
 	@touch $@
+
+$(VENV)/ready-to-serve: pyproject.toml constraints.txt | $(PYTHON)
+	$(INSTALL) ".[serve,pptx]"
+	@touch $@ $(VENV)/ready
 
 $(READY): pyproject.toml constraints.txt | $(PYTHON)
 	$(INSTALL) ".[test,lint]"

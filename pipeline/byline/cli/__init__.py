@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from byline.cli import batch, doctor, jobs, write
+from byline.cli import batch, doctor, jobs, serve, write
 from byline.cli.collector import collect_seldom
 from byline.cli.output import complain
 from byline.errors import BylineError, UsageError
@@ -40,6 +40,7 @@ class _Commands(click.Group):
         jobs.show,
         jobs.accept,
         jobs.delete,
+        serve.serve,
         doctor.doctor,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},

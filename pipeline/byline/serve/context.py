@@ -1,0 +1,95 @@
+"""What every page has at hand: the server's jobs, the browser's language, and the templates."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from flask import current_app, request, url_for
+from jinja2 import ChoiceLoader, Environment, PackageLoader
+
+from byline.errors import BylineError
+from byline.jobs.hosted import HostedJobs
+from byline.jobs.listing import JobIndex
+from byline.render.cleaning import without_folders
+from byline.render.labels import labels_for
+from byline.render.templates import environment
+from byline.text.lines import printable
+
+_STATUS_BY_KIND = {"usage": 400, "stale_version": 409, "busy": 409, "budget": 402}
+
+
+@dataclass(frozen=True)
+class Services:
+    jobs: HostedJobs
+    index: JobIndex
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """Why something was not done, with whatever the editor had `typed` for it."""
+
+    advice: str
+    detail: str
+    status: int
+    typed: str = ""
+
+
+def services() -> Services:
+    found: Services = current_app.extensions["byline"]
+    return found
+
+
+def language() -> str:
+    wanted = (tag.lower().partition("-")[0] for tag, quality in request.accept_languages if quality)
+    return next((code for code in wanted if code in ("en", "ja")), "en")
+
+
+def say(name: str, otherwise: str = "", /, **values: object) -> str:
+    """The app's own words, from words.toml. A `count` of 1 chooses the singular, where there is one."""
+    wordings, code = _words().get(name) or _words()[otherwise or name], language()
+    singular = wordings.get(f"{code}_one") if values.get("count") == 1 else None
+    return (singular or wordings[code]).format(**values)
+
+
+def page(template: str, **values: object) -> str:
+    shared = {"language": language(), "labels": labels_for(language()), "refusal": None}
+    return printable(_environment().get_template(template).render(shared | values))
+
+
+def refusal_of(error: BylineError, typed: str = "") -> Refusal:
+    """The errors of the core speak of commands, so those that the app can word better have no detail."""
+    detail = "" if error.kind in ("stale_version", "busy") else without_folders(str(error))
+    advice = say(f"refused_{error.kind}", "refused")
+    return Refusal(advice, detail, _STATUS_BY_KIND.get(error.kind, 502), typed)
+
+
+def field(name: str) -> str:
+    """A browser sends each line break as two characters."""
+    return request.form.get(name, "").replace("\r\n", "\n").strip()
+
+
+def _dollars(cost: float | None) -> str:
+    return say("cost_unknown") if cost is None else f"${cost:.3f}" if 0 < cost < 0.1 else f"${cost:,.2f}"
+
+
+@cache
+def _words() -> dict[str, dict[str, str]]:
+    return tomllib.loads(files("byline.serve").joinpath("words.toml").read_text("utf-8"))
+
+
+@cache
+def _environment() -> Environment:
+    """The app's templates can use the evidence page's."""
+    shared = environment()
+    assert shared.loader
+    pages = shared.overlay(loader=ChoiceLoader([PackageLoader("byline.serve", "pages"), shared.loader]))
+    pages.globals = {
+        **shared.globals,
+        "say": say,
+        "url_for": url_for,
+        "request": request,
+        "dollars": _dollars,
+    }
+    pages.filters = {**shared.filters, "without_folders": without_folders, "twice": lambda name: (name, name)}
+    return pages

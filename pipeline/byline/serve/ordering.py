@@ -1,0 +1,144 @@
+"""Ordering an article or the check of a draft, and following the work."""
+
+from pathlib import Path
+
+from flask import Blueprint, abort, redirect, request, url_for
+from werkzeug import Response
+
+from byline.config import desk_names
+from byline.errors import BylineError, UsageError
+from byline.jobs.background import Run
+from byline.jobs.uploads import Upload, received
+from byline.readers import ENDINGS
+from byline.readers.files import MOST_FILE_MB, read_draft
+from byline.serve.context import Refusal, field, language, page, refusal_of, say, services
+from byline.settings import OPTIONS
+from byline.text.citations import without_citations
+from byline.text.languages import NAMES
+
+routes = Blueprint("order", __name__)
+
+MOST_UPLOAD_MB = 200  # In one request.
+MOST_UPLOADS = 20_000
+_FORMS = ("news", "explainer", "earnings", "briefing", "report")
+_BRIEF = ("length", "language", "desk", "form")
+
+Answer = Response | tuple[str, int]
+
+
+@routes.get("/new")
+def article_form() -> str:
+    return _form("new.html", typed=request.args)
+
+
+@routes.post("/new")
+def write() -> Answer:
+    options = {name: field(name) for name in _BRIEF if field(name)}
+    more = {"url": field("urls").split() or None, "pause": bool(field("pause"))}
+    try:
+        run = services().jobs.write(field("topic"), options | more, _uploads("files"), bool(field("web")))
+    except BylineError as error:
+        return _refused("new.html", refusal_of(error))
+    return redirect(url_for("review.show", id=run.id), 303)
+
+
+@routes.get("/check")
+def draft_form() -> str:
+    return _form("check.html")
+
+
+@routes.post("/check")
+def check() -> Answer:
+    try:
+        sources = [line.strip() for line in field("urls").splitlines() if line.strip()]
+        files = _uploads("files")
+        run = services().jobs.check(_draft(not (sources or files)), sources, {"desk": field("desk")}, files)
+    except BylineError as error:
+        return _refused("check.html", refusal_of(error))
+    return redirect(url_for("review.show", id=run.id), 303)
+
+
+@routes.get("/jobs/<id>/progress")
+def progress(id: str) -> dict[str, object]:
+    """What is new to a page that has shown `seen` events."""
+    run, seen = services().jobs.runs.get(id) or abort(404), request.args.get("seen", 0, type=int)
+    events = run.events[seen:]
+    return {
+        "seen": seen + len(events),
+        "events": page("events.html", events=events),
+        "state": _state(run),
+        "text": without_citations(run.text),
+        "next": _after(run) if run.is_done else None,
+    }
+
+
+@routes.post("/jobs/<id>/stop")
+def stop(id: str) -> Response:
+    services().jobs.stop(id)
+    return redirect(url_for("review.show", id=id), 303)
+
+
+def progress_page(run: Run) -> str:
+    events, text = list(run.events), without_citations(run.text)
+    return page("progress.html", run=run, events=events, state=_state(run), text=text)
+
+
+def unstored_page(run: Run) -> tuple[str, int]:
+    """For work that ended before there was a job to show. Its form comes back as it was filled in."""
+    order = run.order
+    refusal = refusal_of(run.error) if run.error else Refusal(say("stopped_early"), "", 200)
+    if order.kind == "check":
+        return _refused("check.html", refusal, draft=order.text, urls="\n".join(order.sources))
+    typed = {name: order.options.get(name, "") for name in _BRIEF}
+    return _refused(
+        "new.html", refusal, topic=order.text, urls="\n".join(order.options.get("url") or ()), **typed
+    )
+
+
+def _state(run: Run) -> str:
+    doing = (
+        "stopping" if run.stopping.is_set() else f"doing_{run.order.kind}" if run.has_started else "queued"
+    )
+    return page("state.html", doing=say(doing), usage=run.usage)
+
+
+def _after(run: Run) -> str:
+    if not run.article or run.error:
+        return url_for("review.show", id=run.id)
+    order, id = run.order, run.article.id
+    if order.kind in ("fix", "revise"):
+        anchor = f"evidence-{order.text}" if order.kind == "fix" else None
+        return url_for("review.show", id=id, saved=(order.version or 0) + 1, _anchor=anchor)
+    return url_for("review.show", id=id)
+
+
+def _uploads(name: str) -> list[Upload]:
+    return [Upload(file.filename, file.stream) for file in request.files.getlist(name) if file.filename]
+
+
+def _draft(with_links: bool) -> str:
+    with received(_uploads("draft_file")[:1]) as paths:
+        if bool(paths) == bool(field("draft")):
+            raise UsageError(say("one_draft"))
+        return read_draft(paths[0], with_links) if paths else field("draft")
+
+
+def _refused(template: str, refusal: Refusal, **typed: str) -> tuple[str, int]:
+    return _form(template, refusal=refusal, typed=typed or request.form), refusal.status
+
+
+def _form(template: str, **values: object) -> str:
+    settings = services().jobs.settings
+    shared = {
+        "typed": {},
+        "desks": desk_names(),
+        "form_names": {name: say(f"form_{name}") for name in _FORMS if "form" in OPTIONS},
+        "languages": {code: names[language() == "ja"] for code, names in NAMES.items()},
+        "documents": [Path(path).name for path in settings.docs],
+        "has_web": settings.searching != "none",
+        "is_extractive": settings.is_extractive,
+        "endings": ",".join(ENDINGS),
+        "most_each": MOST_FILE_MB,
+        "most_in_all": MOST_UPLOAD_MB,
+    }
+    return page(template, **shared | values)

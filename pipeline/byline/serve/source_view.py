@@ -1,0 +1,165 @@
+"""A whole source, laid out to be read at one passage: its paragraphs, its tables, and where pages begin."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, groupby
+
+from byline.article import Claim, Evidence
+from byline.render.labels import Labels
+from byline.render.view import location_in_words
+from byline.source import Source
+from byline.text.figures import mentions_in
+from byline.text.mentions import Figure
+from byline.text.tables import Cell, Row, Table, tables_in
+
+_LINES_A_PAGE = 2000
+
+
+@dataclass(frozen=True)
+class Line:
+    """A paragraph, cut around the quote."""
+
+    before: str
+    quote: str = ""
+    after: str = ""
+
+
+@dataclass(frozen=True)
+class GridCell:
+    text: str
+    is_heading: bool = False
+    span: int = 1
+    is_chosen: bool = False
+
+
+@dataclass(frozen=True)
+class GridRow:
+    cells: tuple[GridCell, ...]
+    is_quoted: bool = False
+
+
+@dataclass(frozen=True)
+class Grid:
+    rows: tuple[GridRow, ...]
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a page, a slide or a sheet begins."""
+
+    label: str
+
+
+@dataclass(frozen=True)
+class SourceView:
+    """A very long source comes in parts. `earlier` and `later` are the first lines of those next to this."""
+
+    blocks: tuple[Line | Grid | Place, ...]
+    earlier: int | None
+    later: int | None
+    unread: tuple[str, ...]
+    is_quote_lost: bool
+
+
+def source_view(
+    source: Source, claim: Claim | None, evidence: Evidence | None, first: int | None, labels: Labels
+) -> SourceView:
+    lines = source.text.splitlines()
+    quoted = _quoted_lines(source, evidence) if evidence else {}
+    first = max(0, min(quoted, default=0) - _LINES_A_PAGE // 2 if first is None else first)
+    shown = range(first, min(first + _LINES_A_PAGE, len(lines)))
+    tables = {
+        max(table.lines.start, first): table for table in tables_in(source.text) if first < table.lines.stop
+    }
+    places = {location.line: location_in_words(location.label, labels) for location in source.locations}
+    mentions = mentions_in(f"{claim.text}\n{claim.working}") if claim else []
+    figures = [each for mention in mentions for each in mention.readings if isinstance(each, Figure)]
+
+    blocks: list[Line | Grid | Place] = []
+    number = first
+    while number in shown:
+        table = tables.get(number)
+        covered = range(number, min(table.lines.stop, shown.stop) if table else number + 1)
+        blocks += [Place(places[line]) for line in covered if places.get(line)]
+        if table:
+            blocks.append(Grid(tuple(_rows(table, covered, lines, quoted, figures))))
+        elif lines[number].strip():
+            blocks.append(quoted.get(number) or Line(lines[number]))
+        number = covered.stop
+    return SourceView(
+        tuple(blocks),
+        earlier=max(0, first - _LINES_A_PAGE) if first else None,
+        later=shown.stop if shown.stop < len(lines) else None,
+        unread=source.unread,
+        is_quote_lost=bool(evidence and not quoted and evidence.quote != source.title),
+    )
+
+
+def _quoted_lines(source: Source, evidence: Evidence) -> dict[int, Line]:
+    """By line number. The same words may stand in many places, and the passage says which one is meant."""
+    text, quote = source.text, evidence.quote or evidence.passage
+    lines = text.splitlines(keepends=True)
+    starts = list(accumulate(map(len, lines), initial=0))
+    # A row's passage is its headings and the row, which need not be neighbours in the source.
+    own_line = next((line for line in evidence.passage.splitlines() if quote in line), quote)
+    holder = evidence.passage if quote in evidence.passage and evidence.passage in text else own_line
+    found = (
+        [each.start() + holder.find(quote) for each in re.finditer(re.escape(holder), text)] if quote else []
+    )
+    if not found:
+        return {}
+    there = (at for at in found if source.location_of(bisect_right(starts, at) - 1) == evidence.location)
+    start = next(there, found[0])
+    end, quoted = start + len(quote), {}
+    for number in range(bisect_right(starts, start) - 1, bisect_right(starts, end - 1)):
+        line, cut, stop = lines[number].rstrip("\n"), max(0, start - starts[number]), end - starts[number]
+        quoted[number] = Line(line[:cut], line[cut:stop], line[stop:])
+    return quoted
+
+
+def _rows(
+    table: Table, covered: range, lines: Sequence[str], quoted: dict[int, Line], figures: Sequence[Figure]
+) -> Iterator[GridRow]:
+    rows = {row.line: row for row in table.rows}
+    width = max((len(row.texts) for row in table.rows), default=1)
+    in_headings = {
+        text for columns in {row.headings for row in table.rows} for each in columns for text in each
+    }
+    headings: tuple[tuple[str, ...], ...] = ()
+    for number in covered:
+        if row := rows.get(number):
+            if row.headings != headings:
+                headings = row.headings
+                yield from _heading_rows(headings)
+            chosen = table.cells_of(row) if number in quoted else ()
+            yield _row(row, {cell.column for cell in chosen if _agrees(cell, figures)}, number in quoted)
+        elif _says_more(lines[number], in_headings):
+            yield GridRow((GridCell(lines[number].strip(" |"), True, width),), number in quoted)
+
+
+def _heading_rows(headings: Sequence[tuple[str, ...]]) -> Iterator[GridRow]:
+    depth = max(map(len, headings), default=0)
+    padded = [("",) * (depth - len(column)) + column for column in headings]
+    for level in range(depth):
+        spans = groupby(column[: level + 1] for column in padded)
+        yield GridRow(tuple(GridCell(texts[-1], True, len(list(group))) for texts, group in spans))
+
+
+def _row(row: Row, chosen: set[int], is_quoted: bool) -> GridRow:
+    cells = (GridCell(text, at < row.label_width, 1, at in chosen) for at, text in enumerate(row.texts))
+    return GridRow(tuple(cells), is_quoted)
+
+
+def _says_more(line: str, headings: set[str]) -> bool:
+    """Whether a line that is no row holds words that the headings do not show."""
+    return not set(re.findall(r"[^\W_]+", line)) <= set(re.findall(r"[^\W_]+", " ".join(headings)))
+
+
+def _agrees(cell: Cell, figures: Sequence[Figure]) -> bool:
+    """Whether the sentence gives the cell's figure, as printed or in full, to its own last digit."""
+    if cell.value is None:
+        return False
+    amounts = (abs(cell.value), abs(cell.value) * cell.scale)
+    return any(abs(amount - abs(each.value)) < each.step for amount in amounts for each in figures)

@@ -1,0 +1,238 @@
+"""The app, through Flask's test client."""
+
+import tomllib
+from dataclasses import replace
+from importlib.resources import files
+from io import BytesIO
+from pathlib import Path
+from string import Formatter
+
+import lxml.html
+import pytest
+
+from byline.testing import Refuse, answer, plain_reporter
+from render.samples import MARKUP
+from scenes import ASK, CROSSING, GOOD, PAGES, SEATS, TITLE
+
+TABLE = """Results (in thousands)
+
+| | 2026 | 2025 |
+|---|---|---|
+| Fares | 1,840 | 1,610 |
+| Grants | 7,000 | 1,840 |
+"""
+
+
+def find(response, path):
+    return [
+        each if isinstance(each, str) else each.text_content().strip()
+        for each in lxml.html.fromstring(response.text).xpath(path)
+    ]
+
+
+def finished(client, response):
+    """The page that a browser would end on, once the work that `response` began is done."""
+    assert response.status_code == 303, find(response, "//*[@role='alert']")
+    assert client.jobs.runs[response.location.rpartition("/")[2]].wait(60)
+    return client.get(client.get(f"{response.location}/progress").json["next"])
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "elsewhere.example:8765"}, 403),
+        ({"Host": "127.0.0.1:8766"}, 403),
+        ({"Origin": "http://127.0.0.1:8766"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Sec-Fetch-Site": "same-site"}, 403),
+        ({"Origin": "http://127.0.0.1:8765"}, 400),
+    ],
+)
+def test_a_request_from_elsewhere_is_refused_though_it_has_the_token(app, headers, status):
+    assert app().post("/new?token=the-token", headers=headers).status_code == status
+
+
+def test_every_page_needs_the_token_and_no_get_changes_anything(app, flagged):
+    client = app()
+    rules = [rule for rule in client.application.url_map.iter_rules() if rule.endpoint != "asset"]
+    addresses = [rule.rule.replace("<id>", flagged).replace("<int:number>", "1") for rule in rules]
+    before = contents(client.jobs.store.location)
+    for address in addresses:
+        assert client.get(f"{address}?point=2&version=1&number=1").status_code in (200, 302, 404, 405)
+    assert contents(client.jobs.store.location) == before
+
+    stranger = client.application.test_client()
+    for address in addresses:
+        assert (
+            stranger.get(f"{address}?token=間違い").status_code == stranger.post(address).status_code == 401
+        )
+    assert stranger.get("/", headers={"Authorization": "token the-token"}).status_code == 200
+
+
+def test_the_form_can_name_no_model_path_or_private_host(app, bedrock, news, monkeypatch):
+    monkeypatch.delenv("BYLINE_ALLOW_HOST")
+    bedrock.script(ASK, GOOD)
+    bedrock.otherwise = GOOD
+    client = app()
+    form = {
+        "topic": "ferry",
+        "urls": news.urls["costs"],
+        "model": "other",
+        "docs": ".",
+        "allow_host": "127.0.0.1",
+    }
+    finished(client, client.post("/new", data=form))
+    assert not news.fetched and "other" not in {asked.model for asked in bedrock.asked}
+    refused = client.post("/new", data={"topic": "My <topic>", "urls": "file:///plan.txt"})
+    assert refused.status_code == 400 and find(refused, "//textarea[@name='topic']") == ["My <topic>"]
+
+
+def test_the_list_puts_review_first_and_can_be_searched_filtered_and_walked(app, flagged):
+    client = app()
+    store = client.jobs.store
+    job = store.job(flagged)
+    later = job.updated.replace(year=job.updated.year + 1)
+    for number in range(51):
+        with store.hold(f"copy-{number}") as locked:
+            status = "review" if number == 7 else "ready"
+            copy = replace(job, id=f"copy-{number}", title=f"ﾊﾞｽ {number}", status=status, updated=later)
+            locked.save(
+                replace(copy, scope=f"batch/week {number % 2}", options={"beat": f"beat {number % 3}"})
+            )
+
+    def titles(query):
+        return find(client.get("/", query_string=query), "//ul[@class='jobs']//a")
+
+    assert titles({})[:2] == ["ﾊﾞｽ 7", TITLE] and len(titles({"page": 2})) == 2
+    assert titles({"q": "バス 50"}) == ["ﾊﾞｽ 50"]
+    assert titles({"status": "review", "batch": "week 1", "beat": "beat 1"}) == ["ﾊﾞｽ 7"]
+    assert "Try fewer words" in client.get("/?q=zeppelin").text
+    assert client.get("/next?after=copy-7").location == f"/jobs/{flagged}"
+    assert client.get(f"/next?after={flagged}").location == "/jobs/copy-7"
+
+
+@pytest.mark.parametrize(
+    ("action", "field"), [("accept", "note"), ("edit", "text"), ("revise", "instruction")]
+)
+def test_a_stale_tab_is_told_and_keeps_what_was_typed(app, flagged, action, field):
+    client = app()
+    client.post(f"/jobs/{flagged}/edit", data={"version": 1, "point": 1})
+    stale = client.post(f"/jobs/{flagged}/{action}", data={"version": 1, "point": 2, field: "My <words>."})
+    assert stale.status_code == 409 and "another tab" in stale.text
+    assert find(stale, "//*[@role='alert']//textarea") == ["My <words>."]
+    assert client.jobs.store.job(flagged).versions == 2
+
+
+def test_a_revision_shows_what_changed_and_a_failed_one_keeps_its_instruction(app, flagged, bedrock):
+    client = app()
+    bedrock.script(
+        Refuse("AccessDeniedException", "No."), answer(TITLE, f"{SEATS} The trip takes 18 minutes [1].")
+    )
+    revise = {"path": f"/jobs/{flagged}/revise", "data": {"version": 1, "instruction": "Only the facts."}}
+    assert find(finished(client, client.post(**revise)), "//*[@role='alert']//textarea") == [
+        "Only the facts."
+    ]
+    assert "Saved as version 2" in finished(client, client.post(**revise)).text
+    changes = client.get(f"/jobs/{flagged}/versions")
+    assert "Only the facts." in changes.text and "trip" in "".join(find(changes, "//ins/text()"))
+    assert "$97 million" in "".join(find(changes, "//del/text()"))
+
+
+def test_a_paused_job_shows_its_findings_and_takes_a_note(app, bedrock, news):
+    client = app()
+    bedrock.script(ASK, "<Summary>The Petrel is electric [1].</Summary>", GOOD)
+    paused = finished(client, client.post("/new", data={"topic": "ferry", "pause": "on"}))
+    assert find(paused, "//article") == ["The Petrel is electric[1]."]
+    (action,) = find(paused, "//main//form/@action")
+    written = finished(client, client.post(action, data={"version": 1, "note": "Lead with the seats."}))
+    assert "Lead with the seats." in bedrock.asked[-1].message
+    assert find(written, "//h1") == [TITLE] and not find(written, "//button[@data-key='u']")
+
+
+def test_a_failed_job_says_why_and_can_be_tried_again(app, bedrock, news):
+    client = app()
+    bedrock.script(Refuse("AccessDeniedException", "No."), ASK, GOOD)
+    failed = finished(client, client.post("/new", data={"topic": "ferry"}))
+    assert "try again" in failed.text and find(failed, "//section[@class='points']//li")
+    (action,) = find(failed, "//main//form/@action")
+    assert find(finished(client, client.post(action, data={"version": 0})), "//h1") == [TITLE]
+
+
+def test_an_uploaded_draft_is_checked_and_its_table_opens_at_the_cell(app):
+    client = app(check="rules")
+    draft = BytesIO(b"# Fares rise\n\nFares brought in $1.84 million in 2026 [1].")
+    form = {"draft_file": (draft, "draft.md"), "files": (BytesIO(TABLE.encode()), "results.md")}
+    review = finished(client, client.post("/check", data=form))
+    source = client.get(find(review, "//*[@id='evidence-1']//a[@class='whole']/@href")[0].partition("#")[0])
+    assert find(source, "//tr[@id='passage']/*") == ["Fares", "1,840", "1,610"]
+    assert find(source, "//mark") == ["1,840"] and find(source, "//tr[1]/th") == ["", "2026", "2025"]
+
+
+def test_a_check_that_cannot_start_gives_the_draft_back(app):
+    client = app(check="rules")
+    form = {"draft": "Title\nIt sank [1].", "files": (BytesIO(b"not a PDF"), "plan.pdf")}
+    page = finished(client, client.post("/check", data=form))
+    assert "Cannot read plan.pdf" in page.text and find(page, "//textarea[@name='draft']") == [form["draft"]]
+
+
+def test_a_request_past_the_limit_is_refused_unread(app):
+    too_long = {"CONTENT_LENGTH": str(2**31), "CONTENT_TYPE": "multipart/form-data; boundary=x"}
+    response = app().post("/new", environ_overrides=too_long)
+    assert response.status_code == 413 and "200 MB" in response.text
+
+
+def test_markup_in_a_topic_an_upload_or_a_note_stays_text(app, bedrock):
+    client, markup = app(search="none"), MARKUP.replace("\ud800", "")
+    bedrock.otherwise = plain_reporter
+    memo = (BytesIO(f"The ferry {markup} sails daily.\n{PAGES['launch'][0]}".encode()), "<img src=x>.txt")
+    response = client.post("/new", data={"topic": f"ferry {markup}", "files": memo})
+    pages = [client.get(response.location), client.get("/"), finished(client, response)]
+    client.post(f"{response.location}/edit", data={"version": 1, "point": 1, "text": f"It cost $9 {markup}."})
+    client.post(
+        f"{response.location}/accept", data={"version": 2, "point": 1, "note": markup, "by": markup[:90]}
+    )
+    pages += [client.get(response.location + path) for path in ("", "/sources/1", "/versions")]
+    for page in pages:
+        assert page.status_code == 200 and "&lt;/script&gt;" in page.text
+        assert not find(
+            page, "//img | //body//script | //*[@onerror] | //a[starts-with(@href, 'javascript')]"
+        )
+
+
+def test_each_format_downloads_as_a_file(app, flagged):
+    client = app()
+    formats = find(client.get(f"/jobs/{flagged}"), "//button[@name='format']/@value")
+    assert len(formats) == 7
+    for format in formats:
+        response = client.get(f"/jobs/{flagged}/download?format={format}")
+        assert (
+            response.headers["Content-Disposition"]
+            == f"attachment; filename=Electric-ferry-enters-service.{format}"
+        )
+    clean = client.get(f"/jobs/{flagged}/download?format=md&clean=on").text
+    assert CROSSING.replace(" [1]", "") in clean and "To review" not in clean
+
+
+def test_an_article_that_the_released_code_stored_can_be_read(app):
+    client = app(store=Path(__file__).parents[1] / "jobs" / "format-1")
+    addresses = find(client.get("/"), "//ul[@class='jobs']//a/@href")
+    assert addresses and {client.get(address).status_code for address in addresses} == {200}
+
+
+@pytest.mark.parametrize(
+    ("accepted", "word"), [("ja-JP,en;q=0.8", "記事一覧"), ("fr,en-GB;q=0.9,ja;q=0.8", "Articles")]
+)
+def test_the_browser_chooses_the_language(app, accepted, word):
+    assert find(app().get("/", headers={"Accept-Language": accepted}), "//h1") == [word]
+
+
+def test_both_languages_have_every_word_with_the_same_values():
+    for wordings in tomllib.loads(files("byline.serve").joinpath("words.toml").read_text("utf-8")).values():
+        english, japanese = (
+            {name for _, name, *_ in Formatter().parse(wordings[code])} - {None} for code in ("en", "ja")
+        )
+        assert english == japanese
