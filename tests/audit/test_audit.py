@@ -5,17 +5,14 @@ from email import message_from_bytes, policy
 from io import BytesIO
 from zipfile import ZipFile
 
-import docx
 import pytest
-from docx.opc.constants import RELATIONSHIP_TYPE
-from docx.oxml import OxmlElement
-from docx.oxml.ns import qn
 
 import byline
 from byline.article import Counts
 from byline.errors import UsageError
 from byline.testing import Refuse
 from byline.testing.judge import agreeable_judge
+from research.documents import at, pdf, word
 
 COUNTS = "Sentences: 2 supported, 1 unsupported, 1 uncited, 1 behind a link that could not be read."
 
@@ -128,22 +125,41 @@ def test_a_japanese_report(bedrock, news):
     )
 
 
-def test_the_links_of_a_word_file_and_a_page(news, tmp_path):
-    document = docx.Document()
-    paragraph = document.add_paragraph("The Petrel carries ")
-    link = OxmlElement("w:hyperlink")
-    link.set(qn("r:id"), document.part.relate_to(news.urls["launch"], RELATIONSHIP_TYPE.HYPERLINK, True))
-    link.append(paragraph.add_run("250 passengers")._r)
-    paragraph._p.append(link)
-    paragraph.add_run(".")
-    document.save(tmp_path / "report.docx")
-    (tmp_path / "report.html").write_text(
-        '<p>The Petrel carries 250 passengers.<sup><a href="#n1">1</a></sup></p>'
-        f'<ol><li id="n1"><a href="{news.urls["launch"]}">Launch</a></li></ol>'
-    )
-    for name in ("report.docx", "report.html"):
-        (claim,) = byline.check(tmp_path / name, check="rules").claims
-        assert (claim.verdict, claim.sources) == ("unsupported", (1,))
+CLAIM = "The Petrel carries 250 passengers."
+RUN = f"<w:r><w:t>{CLAIM}</w:t></w:r>"
+FILES = {
+    "link.docx": lambda url: word(f'<w:p><w:hyperlink r:id="link0">{RUN}</w:hyperlink></w:p>', links=[url]),
+    "footnote.docx": lambda url: word(
+        f'<w:p>{RUN}<w:r><w:footnoteReference w:id="2"/></w:r></w:p>',
+        footnotes=f'<w:footnote w:id="2"><w:p><w:r><w:t>Quillon News, {url}</w:t></w:r></w:p></w:footnote>',
+    ),
+    "raised.docx": lambda url: word(
+        f'<w:p>{RUN}<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>1</w:t></w:r></w:p>',
+        ("Works cited", "Heading 4"),
+        (f"Launch, accessed May 5, 2026, {url}", "List Number"),
+    ),
+    "footnote.html": lambda url: (
+        f'<p>{CLAIM}<sup><a href="#n1">1</a></sup></p><ol><li id="n1"><a href="{url}">Launch</a></li></ol>'
+    ).encode(),
+    "link.pdf": lambda url: pdf(
+        at(50, 100, CLAIM),
+        annotations=f"<< /Subtype /Link /Rect [162 738 248 752] /A << /S /URI /URI ({url}) >> >>",
+    ),
+    "raised.pdf": lambda url: pdf(
+        at(50, 100, CLAIM)
+        + at(254, 96, "1", 6)
+        + at(50, 140, "References")
+        + at(50, 160, f"1. Launch, {url}")
+    ),
+    "wrapped.txt": lambda url: f"The Petrel carries 250\npassengers [1].\n\n[1] Launch,\n{url}".encode(),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_the_links_and_footnotes_of_other_kinds_of_file(news, tmp_path, name):
+    (tmp_path / name).write_bytes(FILES[name](news.urls["launch"]))
+    (claim,) = byline.check(tmp_path / name, check="rules").claims
+    assert (claim.verdict, claim.sources, "250" in claim.reason) == ("unsupported", (1,), True)
 
 
 def test_its_own_result_can_be_audited_again(bedrock, report):

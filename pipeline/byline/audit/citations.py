@@ -6,21 +6,25 @@ from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from byline.audit.link_roles import (
+    BETWEEN,
+    FIRST_CITATION,
+    FIRST_KEPT,
+    FOUND,
+    INTRODUCED,
+    is_led_into,
+    mark_links,
+    restored,
+)
 from byline.audit.links import LINK, label_of, page_key, target_of, without_tracking
-from byline.audit.references import SOURCES_HEADING, Entry, fenced_lines, split_references
+from byline.audit.references import Entry, fenced_lines, split_references
 from byline.errors import UsageError
-from byline.source import is_web, site_of
-from byline.text.citations import offers_reading
+from byline.source import is_web
 from byline.text.markdown import front_matter
 from byline.text.scripts import HIRAGANA, UNSPACED
-from byline.text.sentences import sentence_spans
 
 MOST_LINKS = 300
 
-# Until all are found, each citation stands in the text as one private-use character. So do links and code.
-_FIRST_CITATION, _FIRST_KEPT = 0xF0000, 0x100000
-_FOUND = "[\U000f0000-\U000ffffd]"
-_KEPT = "[\U00100000-\U0010fffd]"
 _LEFTOVERS = re.compile(
     r"<span style=.display: ?none.>[^<]*</span>|<div [^<>]*>⁂</div>|<img [^<>]*>|<!--(?:(?!<!--)[\s\S])*?-->"
     r"|(?<= {20}) +|!\[\]\[\w+\]"
@@ -64,32 +68,11 @@ _AUTHOR_AND_YEAR = re.compile(
 _NUMBER_AS_LABEL = re.compile(
     r"(?:<sup>)?[\\\[(^【]*(\d{1,3})(?:†[^】]*)?[\\\])^】]*(?:</sup>)?|([⁰¹²³⁴-⁹]+)"
 )
-_EMPTY_LABEL = re.compile(
-    r"(?:\\?\[\d{1,3}\\?\])+|"
-    r"\W*(?:(?:source|link|ref|reference|citation|出典|参考|ソース|リンク) ?\d*)?\W*|https?\\?://\S+|oai_citation.*"
-    r"|.{1,40}[^\s+]\+\d{1,2}",
-    re.IGNORECASE,
-)
-_DOMAIN = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}(?:/\S*)?(?: ?\+\d+)?")
-_INTRODUCED = rf"(?i:{SOURCES_HEADING}|see|via|cf\.)[*_]*[:：]?[*_]* ?"
-_BETWEEN = r"(?:[,;、，・|/ ]|and )*"
-_ONLY_LINKS = rf"(?:{_KEPT}(?:, ?\d{{4}})?{_BETWEEN})+"
-_IN_BRACKETS = re.compile(rf"[(（\[] ?(?:{_INTRODUCED})?({_ONLY_LINKS})[)）\]]")
-_AFTER_THE_STOP = re.compile(
-    rf"(?:(?<=[.!?。！？])|(?<=[.!?。][\"”」*)])|(?<=[.!?。]\*\*)|(?<={_FOUND})) ?((?:{_KEPT}[, ]*)*{_KEPT})"
-    r"(?= *$| +[^\sa-z]| *\|)"
-)
-_AS_A_SOURCE = re.compile(
-    r"(?:^[-+*>_ ]*|(?<=[.!?。]) *[*_]*)"
-    rf"(?i:{SOURCES_HEADING})[*_]*[:：][*_]* ?({_ONLY_LINKS})[.。*_]*(?= *$)"
-)
-_AFTER_A_DASH = re.compile(rf" [-–—] ({_ONLY_LINKS})$")
-_ALONE_IN_A_CELL = re.compile(rf"(?<=[^|\s] \|) *({_ONLY_LINKS})(?=\| *$)")
 _WRAPPED_MARKS = re.compile(
-    rf"(?:[(（]|\\?\[|<sup>) ?(?:{_INTRODUCED})?((?:{_FOUND}{_BETWEEN})+)(?:[)）]|\\?\]|</sup>)"
+    rf"(?:[(（]|\\?\[|<sup>) ?(?:{INTRODUCED})?((?:{FOUND}{BETWEEN})+)(?:[)）]|\\?\]|</sup>)"
 )
-_RUN_OF_MARKS = re.compile(rf"( *){_FOUND}(?:[,;、 ]*{_FOUND})*")
-_LINE_OF_MARKS = re.compile(rf"[-+*>_ ]*(?:{_INTRODUCED})?((?:{_FOUND} ?)+)[.。*_ ]*")
+_RUN_OF_MARKS = re.compile(rf"( *){FOUND}(?:[,;、 ]*{FOUND})*")
+_LINE_OF_MARKS = re.compile(rf"[-+*>_ ]*(?:{INTRODUCED})?((?:{FOUND} ?)+)[.。*_ ]*")
 
 
 @dataclass(frozen=True)
@@ -121,7 +104,7 @@ def marked(report: str) -> MarkedReport:
     if entries:
         prose = marker.mark_lowered(prose)
     text = _joined(prose.get(at, line) for at, line in enumerate(kept) if line is not None)
-    if not re.search(_FOUND, text):
+    if not re.search(FOUND, text):
         marker.cite(entry for entry in entries if not entry.is_further_reading)
     text, cited = marker.numbered(text)
     addresses = tuple(filter(is_web, map(target_of, LINK.finditer(text))))
@@ -163,7 +146,7 @@ class _Marker:
 
         def keep(found: re.Match[str]) -> str:
             kept.append(found)
-            return chr(_FIRST_KEPT + len(kept) - 1)
+            return chr(FIRST_KEPT + len(kept) - 1)
 
         line = _LINKED_DAGGER.sub(r"[\g<0>]", _CODE.sub(keep, line))
         line = _REFERENCE_LINK.sub(lambda link: self._as_inline_link(link, at), line)
@@ -171,13 +154,13 @@ class _Marker:
         line = _MARK.sub(lambda mark: self._mark(mark, at), line)
         line = _RAISED.sub(lambda raised: self._raised(raised, at), line)
         line = _AUTHOR_AND_YEAR.sub(self._by_author, line)
-        line = self._mark_links(line, kept) if kept else line
-        return _restored(_WRAPPED_MARKS.sub(lambda marks: re.sub(f"(?!{_FOUND}).", "", marks[1]), line), kept)
+        line = mark_links(line, kept, lambda url, name: self._character(Cited(url, name))) if kept else line
+        return restored(_WRAPPED_MARKS.sub(lambda marks: re.sub(f"(?!{FOUND}).", "", marks[1]), line), kept)
 
     def mark_lowered(self, lines: Mapping[int, str]) -> dict[int, str]:
         """Such a number may be an ordinary one, so it has to be the report's usual way to cite."""
         found = max((self._lowered(lines, pattern) for pattern in _LOWERED), key=len)
-        others = sum(len(re.findall(_FOUND, line)) for line in lines.values())
+        others = sum(len(re.findall(FOUND, line)) for line in lines.values())
         marked = dict(lines)
         if len(found) > others and len(found) >= min(2, len(self._entries)):
             for at, number in reversed(found):
@@ -201,7 +184,7 @@ class _Marker:
         """In the order of the report's own list, so that its numbers stay if it cites every entry."""
         listed = (_key(Cited(url, entry.text)) for entry in self._entries for url in entry.addresses or [""])
         keys = {mark: key for key, (mark, _) in self._found.items()}
-        used = map(keys.__getitem__, re.findall(_FOUND, text))
+        used = map(keys.__getitem__, re.findall(FOUND, text))
         order = dict.fromkeys([*(key for key in listed if key in self._found), *used, *self._found])
         cited = {mark: each for mark, each in map(self._found.__getitem__, order) if each}
         if len(cited) > MOST_LINKS:
@@ -222,7 +205,7 @@ class _Marker:
 
     def _character(self, cited: Cited | None, label: str = "") -> str:
         cited = cited and Cited(without_tracking(cited.url), cited.name)
-        new = chr(_FIRST_CITATION + min(len(self._found), 0xFFFD)), cited
+        new = chr(FIRST_CITATION + min(len(self._found), 0xFFFD)), cited
         return self._found.setdefault(_key(cited) if cited else label, new)[0]
 
     def _entry(self, label: str, at: int) -> Entry | None:
@@ -278,55 +261,18 @@ class _Marker:
         # "It carries [240](…) passengers" has a figure, and no mark.
         is_figure = label.isdecimal() and not re.search(r"[A-Za-z.。)\]>]$|[.。] $", before)
         if is_figure and (
-            re.match(r" ?[^\W\d]|[%％]", after) or _is_led_into(before) or int(label) > self._links
+            re.match(r" ?[^\W\d]|[%％]", after) or is_led_into(before) or int(label) > self._links
         ):
             return ""
-        return (
-            self._character(Cited(target)) if is_web(target) else self._listed([number[1] or number[2]], at)
-        )
-
-    def _mark_links(self, line: str, kept: Sequence[re.Match[str]]) -> str:
-        """A link that only names its source gives way to a mark. One within a sentence keeps its words."""
-
-        def link_of(character: str) -> re.Match[str] | None:
-            found = kept[ord(character) - _FIRST_KEPT]
-            return found if found.re is LINK and not found["picture"] and is_web(target_of(found)) else None
-
-        def mark_of(link: re.Match[str]) -> str:
-            return self._character(Cited(target_of(link), "" if _is_empty(link) else label_of(link)))
-
-        def in_place_of(group: re.Match[str]) -> str:
-            links = [link_of(character) for character in re.findall(_KEPT, group[1])]
-            if not all(link and not _says_something(label_of(link)) for link in links):
-                return group[0]
-            return "".join(mark_of(link) for link in links if link)
-
-        def after_its_words(found: re.Match[str]) -> str:
-            if not (link := link_of(found[0])):
-                return found[0]
-            before = found.string[: found.start()][-20:]
-            is_name = (
-                _is_site_name(link)
-                and re.search(r"\w\W? $|[^\x00-\x7f]$", before)
-                and not _is_led_into(before)
-            )
-            return ("" if is_name or _is_empty(link) else label_of(link)) + mark_of(link)
-
-        for pattern in (_AS_A_SOURCE, _IN_BRACKETS, _AFTER_A_DASH, _ALONE_IN_A_CELL, _AFTER_THE_STOP):
-            line = pattern.sub(in_place_of, line)
-        for start, end in reversed(sentence_spans(line)):
-            if not offers_reading(_restored(line[start:end], kept)):
-                line = line[:start] + re.sub(_KEPT, after_its_words, line[start:end]) + line[end:]
-        return line
+        if is_web(target):
+            return self._character(Cited(target))
+        # Any other bracket after a mark is the sentence's own: [1](2024).
+        mark = self._listed([number[1] or number[2]], at)
+        return mark and (mark if "#" in target else f"{mark}({target})")
 
 
 def _key(cited: Cited) -> str:
     return page_key(cited.url) if cited.url else f"?{cited.name}"
-
-
-def _restored(text: str, kept: Sequence[re.Match[str]]) -> str:
-    """A link's words may hold code."""
-    return re.sub(_KEPT, lambda found: _restored(kept[ord(found[0]) - _FIRST_KEPT][0], kept), text)
 
 
 def _blanked(found: re.Match[str]) -> str:
@@ -336,26 +282,3 @@ def _blanked(found: re.Match[str]) -> str:
 def _labels(numbers: str) -> list[str]:
     spans = re.findall(r"(\d+)(?: ?[–-] ?\^?(\d+))?", numbers)
     return [str(n) for first, last in spans for n in range(int(first), max(int(first), int(last or 0)) + 1)]
-
-
-def _is_empty(link: re.Match[str]) -> bool:
-    return bool(_EMPTY_LABEL.fullmatch(label_of(link)))
-
-
-def _is_site_name(link: re.Match[str]) -> bool:
-    label = label_of(link)
-    return bool(_DOMAIN.fullmatch(label)) or label == site_of(target_of(link)).rpartition(".")[0]
-
-
-def _is_led_into(before: str) -> bool:
-    """Whether the sentence would break off without the words that follow."""
-    return bool(
-        re.search(r"(?:\b(?:to|by|on|at|of|from|in|is|was|are|were|the|says|said) |[$€£¥はが])$", before)
-    )
-
-
-def _says_something(label: str) -> bool:
-    """Words with a figure or a full stop of their own are a claim, and must not vanish with their link."""
-    if _EMPTY_LABEL.fullmatch(label):
-        return False
-    return bool(re.search(r"\d ?[%％円人倍]|[$€£¥]\d|^[a-z]+ .*\d|。$|(?: [a-z]+){2}.*\w\.$", label))

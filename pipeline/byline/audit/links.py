@@ -23,6 +23,10 @@ LINK = re.compile(
 )
 
 _DOI = re.compile(r"\bdoi: ?(10\.\d{4,9}/\S+[^\s.,;])", re.IGNORECASE)
+# Google Docs and Gemini wrap the links that they export.
+_THROUGH_GOOGLE = re.compile(
+    r"https://www\.google\.com/(?:url|search)\?(?:[^#]*&)?(?:q|url)=(https?(?::|%3A)[^&#]+)"
+)
 _TRACKING = re.compile(
     r"(?:utm_\w+|(?:fb|g|d|ms|y|tw|tt)clid|[gw]braid|mc_[ce]id|igshid|srsltid|_ga|_gl|_hsenc|_hsmi|mkt_tok"
     r"|ref_src|ocid|cmpid|smid|n_cid)(?:=|$)|ref=(?:chatgpt|perplexity|copilot)",
@@ -40,6 +44,8 @@ def target_of(link: re.Match[str]) -> str:
     target = re.sub(r"\\(\W|_)", r"\1", written.strip("<>"))
     # Only entities with their semicolon: `&copy=1` is a parameter.
     target = re.sub(r"&#?\w+;", lambda entity: unescape(entity[0]), target)
+    if wrapped := _THROUGH_GOOGLE.match(target):
+        return unquote(wrapped[1])
     return f"https://{target}" if target.lower().startswith("www.") else target
 
 
