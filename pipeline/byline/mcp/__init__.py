@@ -1,0 +1,1 @@
+"""`byline mcp`: the jobs service as tools for another agent."""
