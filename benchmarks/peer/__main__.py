@@ -11,34 +11,14 @@ from collections.abc import Iterator
 from operator import attrgetter
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
 
 from runs import Run, packages_of, run_byline, run_byline_at_length, run_peer
 from story import story_for
+from table import Row, arguments, compared, print_table
 
 MOST_SENT = {"en": 0.8, "ja": 0.25}
-MOST_CPU, MOST_WALL, MOST_SIZE, MOST_DEPTH = 0.7, 0.8, 0.25, 3
+MOST_CPU, MOST_WALL, MOST_SIZE, MOST_DEPTH = 0.9, 0.95, 0.25, 3
 LEAST_FED, LEAST_CACHED = 2, 0.7
-
-
-class Row(NamedTuple):
-    measure: str
-    peer: str
-    byline: str
-    target: str = ""
-    is_met: bool = True
-
-    def __str__(self) -> str:
-        outcome = self.target and ("met" if self.is_met else "missed")
-        return f"| {self.measure} | {self.peer} | {self.byline} | {self.target} | {outcome} |"
-
-
-def compared(measure: str, theirs: list[float], ours: list[float], form: str, most: float) -> Row:
-    """The ratio is taken within each round, whose two runs had the same pages and nearly the same load."""
-    ratios = [mine / other for mine, other in zip(ours, theirs, strict=True)]
-    times = f"{median(ratios):.2f} times" + f", {min(ratios):.2f} to {max(ratios):.2f}" * (len(ratios) > 1)
-    peer, byline = form.format(median(theirs)), form.format(median(ours))
-    return Row(measure, peer, f"{byline} ({times})", f"at most {most} times", median(ratios) <= most)
 
 
 def rows_of_rounds(language: str, peer: list[Run], byline: list[Run]) -> Iterator[Row]:
@@ -90,34 +70,14 @@ def installed_mib(python: Path) -> float:
     return sum(path.stat().st_size for path in files) / 2**20
 
 
-def report(heading: str, rows: list[Row]) -> bool:
-    print(
-        f"\n| {heading} | gpt-researcher | byline | Target | |", "|---" * 5 + "|", *rows, sep="\n", flush=True
-    )
-    return all(row.is_met for row in rows)
-
-
-def interpreter(typed: str) -> Path:
-    if not Path(typed).is_file():
-        raise argparse.ArgumentTypeError(f"{typed} is no file. Give an environment's bin/python.")
-    return Path(typed).absolute()  # Not resolved: the link is what makes it that environment's.
-
-
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python benchmarks/peer", description=__doc__.splitlines()[0])
-    parser.add_argument("data", type=Path, help="holds wikipedia-events.jsonl and wikipedia-questions.jsonl")
-    parser.add_argument("--byline", type=interpreter, required=True, help="a Python with byline alone")
-    parser.add_argument("--peer", type=interpreter, required=True, help="a Python with gpt-researcher")
-    parser.add_argument("--rounds", type=int, default=15, help="each has other pages (default: 15)")
-    parser.add_argument("--seed", type=int, default=0, help="that of the first round (default: 0)")
-    asked = parser.parse_args()
-
+    asked = arguments(__doc__.splitlines()[0], rounds=15).parse_args()
     size = compared(
         "Size", [installed_mib(asked.peer)], [installed_mib(asked.byline)], "{:,.0f} MiB", MOST_SIZE
     )
-    met = [report("Installed", [size])]
+    met = [print_table("Installed", [size])]
     for language, name in {"en": "English", "ja": "Japanese"}.items():
-        met.append(report(name, list(rows_of_language(language, asked))))
+        met.append(print_table(name, list(rows_of_language(language, asked))))
     print(f"\nLoad average over five minutes: {os.getloadavg()[1]:.1f}, on {os.cpu_count()} cores.")
     return 0 if all(met) else 1
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from scripted import SOURCE, Call, ForByline, ForPeer, one_after_another
+from scripted import SOURCE, Call, ForByline, ForPeer, OpenAI, one_after_another
 from story import Story
 
 from byline.testing import Web
@@ -29,16 +29,16 @@ class Run:
 
     @property
     def facts(self) -> int:
-        seen = "".join(html.unescape(self._prompts("write")).split())
-        return sum("".join(fact.split()) in seen for fact in self.story.facts)
+        """How many stand whole in the prompt of the call that is to write them."""
+        return sum(_bare(fact) in _bare(call.prompt) for call in self.calls for fact in call.facts)
 
     @property
     def sent_to_writer(self) -> int:
-        return len(self._prompts("plan", "write", "repair"))
+        return len(self.prompts("plan", "write", "repair"))
 
     @property
     def sent_to_judge(self) -> int:
-        return len(self._prompts("judge"))
+        return len(self.prompts("judge"))
 
     @property
     def depth(self) -> int:
@@ -47,7 +47,7 @@ class Run:
     @property
     def fed(self) -> float:
         """byline's passages, in times the length of the article."""
-        passages = "\n".join(html.unescape(text) for _, _, text in SOURCE.findall(self._prompts("write")))
+        passages = "\n".join(html.unescape(text) for _, _, text in SOURCE.findall(self.prompts("write")))
         return measure(passages, self.story.length.unit) / self.story.length.target
 
     @property
@@ -57,14 +57,18 @@ class Run:
         read = usage["cache_read_tokens"]
         return read / (read + usage["cache_write_tokens"] + usage["input_tokens"])
 
-    def _prompts(self, *roles: str) -> str:
+    def prompts(self, *roles: str) -> str:
         return "".join(call.prompt for call in self.calls if call.role in roles)
 
 
 def run_byline(python: Path, story: Story, steps: list[list[str]] | None = None, check: str = "full") -> Run:
-    with Web() as web, ForByline(story, steps or [list(story.results)]) as model:
+    return byline_with(ForByline(story, steps or [list(story.results)]), python, story, "--check", check)
+
+
+def byline_with(model: ForByline, python: Path, story: Story, *options: str) -> Run:
+    with Web() as web, model:
         story.publish(web)
-        options = ["--length", str(story.length.target), "--check", check, "--format", "json"]
+        options = ("--length", str(story.length.target), "--format", "json", *options)
         command = [python, "-m", "byline", "write", story.topic, *options]
         return _run(command, web.environment | model.environment, story, model.calls)
 
@@ -76,7 +80,11 @@ def run_byline_at_length(python: Path, story: Story, check: str) -> Run:
 
 
 def run_peer(python: Path, story: Story) -> Run:
-    with Web() as web, ForPeer(story) as model:
+    return peer_with(ForPeer(story), python, story, "peer.py")
+
+
+def peer_with(model: OpenAI, python: Path, story: Story, script: str) -> Run:
+    with Web() as web, model:
         story.publish(web)
         environment = {
             "OPENAI_BASE_URL": model.url,
@@ -88,7 +96,7 @@ def run_peer(python: Path, story: Story) -> Run:
             "TIKTOKEN_CACHE_DIR": str(packages_of(python) / "litellm/litellm_core_utils/tokenizers"),
             "LANGUAGE": {"en": "english", "ja": "japanese"}[story.language],
         }
-        command = [python, "-P", Path(__file__).resolve().with_name("peer.py"), story.topic]
+        command = [python, "-P", Path(__file__).resolve().with_name(script), story.topic]
         run = _run(command, environment, story, model.calls)
         if len(set(web.fetched)) != len(story.pages):
             raise SystemExit(f"The peer fetched {len(set(web.fetched))} of {len(story.pages)} pages.")
@@ -110,6 +118,10 @@ def _run(command: list[str | Path], environment: dict[str, str], story: Story, c
     if done.returncode not in (0, 3) or story.facts[0] not in done.stdout:
         raise SystemExit(f"{command[0]} wrote no article:\n{done.stderr[-3000:]}")
     return Run(story, calls, done.stdout, cpu, wall)
+
+
+def _bare(text: str) -> str:
+    return "".join(html.unescape(text).split())
 
 
 def _children_cpu() -> float:

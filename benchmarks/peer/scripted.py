@@ -4,25 +4,32 @@ import html
 import json
 import re
 import time
-from dataclasses import dataclass
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler
+from itertools import chain
 
 from story import Story
 
 from byline.testing import Asked, Bedrock, answer, search
+from byline.testing.bedrock import pieces
 from byline.testing.judge import agreeable_judge
 from byline.testing.loopback import Loopback, respond
 
 LATENCY = 0.5
-DELTA = 23  # Characters in each piece of a stream, as the scripted Bedrock sends them.
+PERSONA = json.dumps({"server": "News Agent", "agent_role_prompt": "You are a news reporter."})
 SOURCE = re.compile(r'<source id="(\d+)" title="([^"]*)"[^>]*>([^<]*)</source>')
 
 
 @dataclass(frozen=True)
 class Call:
+    """`facts` are the planted ones that its reply states."""
+
     role: str
     prompt: str
-    started: float
+    facts: Sequence[str] = ()
+    started: float = field(default_factory=time.monotonic)
 
 
 class ForByline(Bedrock):
@@ -36,34 +43,42 @@ class ForByline(Bedrock):
     def _write(self, asked: Asked) -> str:
         step, prompt = len(asked.turns) // 2, asked.system + "".join(asked.turns)
         role = "plan" if step < len(self._steps) else "write" if step == len(self._steps) else "repair"
-        self.calls.append(Call(role, prompt, time.monotonic()))
+        self.calls.append(Call(role, prompt, self._story.facts * (role == "write")))
         if role == "plan":
             return search(*self._steps[step])
-        marks = {html.unescape(title): f"[{number}]" for number, title, _ in SOURCE.findall(prompt)}
-        return answer(self._story.title, self._story.body(marks), summary=f"{self._story.facts[0]}[1]")
+        return answer(
+            self._story.title, self._story.body(marks_in(prompt)), summary=f"{self._story.facts[0]}[1]"
+        )
+
+    def _verdicts(self, message: str) -> str:
+        return agreeable_judge(message)
 
     def _judge(self, asked: Asked) -> str:
-        self.calls.append(Call("judge", asked.system + asked.message, time.monotonic()))
-        return agreeable_judge(asked.message)
+        self.calls.append(Call("judge", asked.system + asked.message))
+        return self._verdicts(asked.message)
 
 
-class ForPeer(Loopback):
-    """OpenAI's chat completions. The peer chooses a persona, plans its queries, and writes."""
+class OpenAI(Loopback):
+    """Chat completions, and embeddings that come at once."""
 
-    def __init__(self, story: Story) -> None:
+    tokens_a_second: float | None = None
+
+    def __init__(self) -> None:
         self.calls: list[Call] = []
-        persona = {"server": "News Agent", "agent_role_prompt": "You are a news reporter."}
-        self._replies = [
-            ("plan", json.dumps(persona)),
-            ("plan", json.dumps(list(story.results)[1:], ensure_ascii=False)),  # It adds the topic itself.
-            ("write", f"# {story.title}\n\n{story.body({})}"),
-        ]
+
+    @abstractmethod
+    def reply(self, prompt: str) -> tuple[Call, str]: ...
 
     def answer(self, request: BaseHTTPRequestHandler, body: bytes) -> None:
         asked = json.loads(body)
-        role, text = self._replies[len(self.calls)]
+        if request.path.endswith("/embeddings"):
+            # Texts come in a batch and a query alone. Nothing is similar, which keeps its prompts short.
+            vector = [1.0, 0.0] if len(asked["input"]) == 1 else [0.0, 1.0]
+            vectors = [{"index": at, "embedding": vector} for at in range(len(asked["input"]))]
+            return _send(request, {"data": vectors})
         prompt = "".join(message["content"] for message in asked["messages"])
-        self.calls.append(Call(role, prompt, time.monotonic()))
+        call, text = self.reply(prompt)
+        self.calls.append(call)
         time.sleep(LATENCY)
         usage = {"prompt_tokens": len(prompt) // 4, "completion_tokens": len(text) // 4}
         reply = {
@@ -71,18 +86,53 @@ class ForPeer(Loopback):
             "model": asked["model"],
             "usage": usage | {"total_tokens": sum(usage.values())},
         }
+        stream = pieces(text, self.tokens_a_second)
         if not asked.get("stream"):
-            choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": "stop"}
-            whole = json.dumps(reply | {"choices": [choice]})
-            return respond(request, 200, whole.encode(), {"Content-Type": "application/json"})
-        pieces = [text[at : at + DELTA] for at in range(0, len(text), DELTA)]
-        chunks = [
+            message = {"role": "assistant", "content": "".join(stream)}
+            return _send(
+                request, reply | {"choices": [{"index": 0, "message": message, "finish_reason": "stop"}]}
+            )
+        chunks = (
             {"id": "scripted", "choices": [{"index": 0, "delta": {"role": "assistant", "content": piece}}]}
-            for piece in pieces
+            for piece in stream
+        )
+        last = reply | {"choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}]}
+        events = (
+            f"data: {each}\n\n".encode() for each in chain(map(json.dumps, chain(chunks, [last])), ["[DONE]"])
+        )
+        request.send_response(200)
+        request.send_header("Content-Type", "text/event-stream")
+        request.send_header("Connection", "close")
+        request.end_headers()
+        for chunk in events if self.tokens_a_second else [b"".join(events)]:
+            request.wfile.write(chunk)
+        return None
+
+
+class ForPeer(OpenAI):
+    """The peer chooses a persona, plans its queries, and writes."""
+
+    def __init__(self, story: Story) -> None:
+        super().__init__()
+        self._facts = story.facts
+        self._replies = [
+            ("plan", PERSONA),
+            ("plan", json.dumps(list(story.results)[1:], ensure_ascii=False)),  # It adds the topic itself.
+            ("write", f"# {story.title}\n\n{story.body({})}"),
         ]
-        chunks.append(reply | {"choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}]})
-        events = "".join(f"data: {each}\n\n" for each in [*map(json.dumps, chunks), "[DONE]"])
-        return respond(request, 200, events.encode(), {"Content-Type": "text/event-stream"})
+
+    def reply(self, prompt: str) -> tuple[Call, str]:
+        role, text = self._replies[len(self.calls)]
+        return Call(role, prompt, self._facts * (role == "write")), text
+
+
+def marks_in(prompt: str) -> dict[str, str]:
+    """The citation mark of each page that byline has shown, by its title."""
+    return {html.unescape(title): f"[{number}]" for number, title, _ in SOURCE.findall(prompt)}
+
+
+def _send(request: BaseHTTPRequestHandler, content: object) -> None:
+    respond(request, 200, json.dumps(content).encode(), {"Content-Type": "application/json"})
 
 
 def one_after_another(calls: list[Call]) -> int:
