@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from byline.cli import batch, doctor, jobs, serve, write
+from byline.cli import batch, doctor, jobs, mcp, serve, write
 from byline.cli.collector import collect_seldom
 from byline.cli.output import complain
 from byline.errors import BylineError, UsageError
@@ -24,7 +24,7 @@ class _Commands(click.Group):
             complain(f"Error: {error}")
             sys.exit(2 if isinstance(error, UsageError) else 1)
         except KeyboardInterrupt:
-            complain("\nStopped. What was bought is saved, and the same command goes on from there.")
+            complain("\nStopped. The calls made so far are saved, and the same command goes on from there.")
             sys.exit(_INTERRUPTED)
 
 
@@ -41,6 +41,7 @@ class _Commands(click.Group):
         jobs.accept,
         jobs.delete,
         serve.serve,
+        mcp.mcp,
         doctor.doctor,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},

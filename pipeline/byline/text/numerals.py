@@ -49,7 +49,8 @@ _JAPANESE = rf"(?![万億兆])(?:(?:{_PLAIN} ?)?[十百千万億兆]){{1,16}}{_P
 _UNDER_100 = (
     rf"(?:{_any_of(_TENS)}(?:[ -]{_any_of(_ONES)}|-{_any_of(_FIRSTS)})?|{_any_of(f'{_TEENS} {_ONES}')})\b"
 )
-_SCALE = rf"(?:(?:[ -]|(?<![a-z])){_any_of(' '.join(word for word in _SMALL | _LARGE if word.isascii()))}(?![a-z]))"
+_SCALE_WORDS = " ".join(word for word in _SMALL | _LARGE if word.isascii())
+_SCALE = rf"(?:(?:[ -]|(?<![a-z])){_any_of(_SCALE_WORDS)}(?![a-z]))"
 _ENGLISH = (
     rf"{_DIGITS}{_SCALE}{{1,2}}|(?<![a-z])(?:"
     rf"(?:half a|a|{_UNDER_100}(?: and a half)?){_SCALE}{{1,2}}"
