@@ -121,7 +121,8 @@ def _name(sections: list[Section]) -> str:
 
 def _outline(report: Report) -> str:
     sections = "".join(
-        f'<section share="1"><heading>{each.heading}</heading><covers>{_COVERS.format(each.query)}</covers></section>'
+        f'<section share="1"><heading>{each.heading}</heading>'
+        f"<covers>{_COVERS.format(each.query)}</covers></section>"
         for each in report.sections
     )
     return f"<Summary>{prose(report.article[:4], {})}</Summary>\n<Outline>{sections}</Outline>"
