@@ -108,7 +108,8 @@ def _terms(node: ast.expr, operator: type[ast.operator]) -> list[Decimal]:
     """The numbers that `operator` joins. Empty if there is anything else."""
     nodes: list[ast.expr] = []
     while isinstance(node, ast.BinOp) and isinstance(node.op, operator):
-        node, nodes = node.left, [node.right, *nodes]
+        nodes.insert(0, node.right)
+        node = node.left
     numbers = [number for each in (node, *nodes) if (number := _number(each)) is not None]
     return numbers if len(nodes) + 1 == len(numbers) <= _MOST_OPERANDS else []
 

@@ -35,7 +35,9 @@ class Edits:
 
 def edits_in(reply: str) -> Edits:
     """Of two tags with one id, the later counts."""
-    replaced, kept, inserted = {}, {}, []
+    replaced: dict[int, str] = {}
+    kept: dict[int, Defence] = {}
+    inserted = []
     for edit in _EDIT.finditer(reply):
         if not (found := _NUMBER.search(edit["attributes"])):
             continue
@@ -73,7 +75,7 @@ def apply_edits(draft: Draft, request: RepairRequest, edits: Edits) -> Draft:
 
 
 def _edited(body: str, paragraph: Paragraph, sentences: Mapping[Claim, str], edits: Edits) -> str:
-    if paragraph.id in edits.replaced:
+    if paragraph.id and paragraph.id in edits.replaced:
         return _with_block(body, paragraph.start, paragraph.end, edits.replaced[paragraph.id])
     for claim in sorted(sentences, key=lambda claim: -claim.start):
         if paragraph.start < claim.end <= paragraph.end:
