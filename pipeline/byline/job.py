@@ -83,6 +83,7 @@ class Version:
     is_imported: bool = False  # Someone else's draft, which keeps its own numbers.
     change: Change = "write"  # What made this version.
     outline: tuple[Section, ...] = ()  # A report's.
+    undo_to: int | None = None  # The version that an undo leads to, if it is not the one before.
 
     def with_article(self, **changes: Any) -> Self:
         return replace(self, article=replace(self.article, **changes))

@@ -128,6 +128,24 @@ def test_an_earlier_version_can_be_restored(written, writer):
     assert (restored.status, restored.body) == ("review", article.body)
 
 
+def test_an_undo_never_brings_back_what_was_undone(written, writer):
+    article = written(f"{SEATS} {INVENTED} {CROSSING}")
+    first = writer.edit(article, {3: ""})
+    writer.edit(first, {2: ""})
+    writer.edit(Jobs().undo(article.id, {}), {1: ""})
+
+    assert [Jobs().undo(article.id, {}).body for _ in range(2)] == [first.body, article.body]
+
+
+def test_one_problem_of_a_kind_is_accepted_by_its_number(news):
+    draft = f"Ferry\n\nIt has 3 decks ([a]({news.url}/gone)). It has 2 masts ([b]({news.url}/lost))."
+    audit = Jobs().check(draft, [], load_settings({"check": "rules"}))
+
+    accepted = Jobs().accept(audit.id, ["unreadable:2"], {})
+
+    assert [each.is_open for each in accepted.problems if each.kind == "unreadable"] == [True, False]
+
+
 def test_the_model_fixes_only_the_sentence_that_it_is_given(bedrock, written):
     article = written(f"{CROWD} {INVENTED}")
     bedrock.script(replace(1, PRICE))

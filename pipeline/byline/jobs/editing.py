@@ -23,6 +23,7 @@ from byline.writing.checked import with_draft
 from byline.writing.decisions import Point, accepted, position_of
 from byline.writing.edits import spliced
 from byline.writing.numbering import ledger_of, numbered, to_ledger, unnumbered
+from byline.writing.outline import Outline, as_markdown, split_report
 
 _FROM_RESEARCH = ("note", "search", "stale", "open_question")  # No check would find these again.
 _LONGEST_NOTE = 2000
@@ -88,12 +89,27 @@ def restore(latest: Version, wanted: Version) -> Version:
     return replace(_next(wanted, "restore"), trace=latest.trace).with_calls(())
 
 
+def undo_target(version: Version, number: int) -> int:
+    """One undo after another goes further back. It is 0 when nothing is left to undo."""
+    return number - 1 if version.undo_to is None else version.undo_to
+
+
+def with_outline(version: Version, outline: Outline) -> Version:
+    """A paused report, whose summary is its findings and then its outline."""
+    if not (version.article.status == "paused" and version.outline and version.brief):
+        raise UsageError("Only a report that is paused has an outline to change. Revise it by instruction.")
+    summary = f"{split_report(version.article.summary)[0]}\n\n{as_markdown(outline)}".strip()
+    changed = replace(_next(version, "edit"), outline=outline, brief=replace(version.brief, outline=outline))
+    return changed.with_article(summary=summary)
+
+
 def _next(version: Version, change: Change) -> Version:
     """Once an editor has worked on it, no later run takes the job up again."""
     article = version.article
     outdated = Problem("note", message("resume_later", article.language, id=article.id))
     problems = tuple(problem for problem in article.problems if problem != outdated)
-    return replace(version, change=change, instruction="", is_cut_short=False).with_article(problems=problems)
+    version = replace(version, change=change, instruction="", is_cut_short=False, undo_to=None)
+    return version.with_article(problems=problems)
 
 
 def _changed(version: Version, changes: Mapping[Point, str]) -> Draft:

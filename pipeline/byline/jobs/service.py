@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
 from byline.article import WITH_ARTICLE, Article
+from byline.brief import Section
 from byline.config import load_settings
 from byline.control import RunControl
 from byline.errors import JobError, UsageError
@@ -112,7 +113,7 @@ class Jobs:
         by: str = "",
         version: int | None = None,
     ) -> Article:
-        """This and the next three make a new version, and raise Stale unless `version` is the latest."""
+        """This and the next five make a new version, and raise Stale unless `version` is the latest."""
         from byline.jobs import editing
 
         with self._editing(id, options, version) as (locked, job, latest, _):
@@ -145,6 +146,24 @@ class Jobs:
             wanted = version_of(self.store(settings), job, number)
             return save_version(locked, job, editing.restore(latest, wanted))
 
+    def undo(self, id: str, options: Mapping[str, Any], version: int | None = None) -> Article:
+        from byline.jobs import editing
+
+        with self._editing(id, options, version) as (locked, job, latest, settings):
+            number = editing.undo_target(latest, job.versions)
+            wanted = version_of(self.store(settings), job, number)
+            undone = replace(editing.restore(latest, wanted), undo_to=editing.undo_target(wanted, number))
+            return save_version(locked, job, undone)
+
+    def change_outline(
+        self, id: str, outline: tuple[Section, ...], options: Mapping[str, Any], version: int | None = None
+    ) -> Article:
+        """The report stays paused. A note that was given for the old outline is dropped."""
+        from byline.jobs import editing
+
+        with self._editing(id, options, version, (*WITH_ARTICLE, "paused")) as (locked, job, latest, _):
+            return save_version(locked, replace(job, instruction=""), editing.with_outline(latest, outline))
+
     def store(self, settings: Settings) -> Store:
         return self.resources.store(settings)
 
@@ -161,7 +180,7 @@ class Jobs:
 
     @contextmanager
     def _editing(
-        self, id: str, options: Mapping[str, Any], version: int | None
+        self, id: str, options: Mapping[str, Any], version: int | None, statuses: Sequence[str] = WITH_ARTICLE
     ) -> Iterator[tuple[LockedJob, Job, Version, Settings]]:
         with self._locked(id, options) as (locked, job, settings):
             if version is not None and version != job.versions:
@@ -169,7 +188,7 @@ class Jobs:
                     f"Job {job.id} is at version {job.versions}, and not {version}. Nothing was changed. "
                     "Look at the latest version, and try again."
                 )
-            if job.status not in WITH_ARTICLE:
+            if job.status not in statuses:
                 raise UsageError(
                     f"Job {job.id} is {job.status}, and has no article to work on. See `byline list`."
                 )

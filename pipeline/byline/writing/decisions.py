@@ -15,7 +15,7 @@ from byline.job import Version
 from byline.source import Source
 from byline.text.citations import without_citations
 
-Point = int | str  # A sentence counted from 1, `title`, or a problem's kind.
+Point = int | str  # A sentence counted from 1, `title`, a problem's kind, or one of a kind: `unreadable:2`.
 Sources = Mapping[int, Source]
 _Key = tuple[str, str, frozenset[str]]
 
@@ -94,10 +94,12 @@ def _named(point: Point, article: Article, report: Report) -> list[Claim | Probl
         if not _is_doubted(claim):
             raise UsageError(f"Sentence {typed} is not in doubt: {claim.text} {_choices(article)}")
         return [claim]
-    problems = [problem for problem in report.problems if problem.kind == typed and _is_doubted(problem)]
+    kind, _, number = typed.partition(":")
+    of_the_kind = (problem for problem in report.problems if problem.kind == kind and _is_doubted(problem))
+    problems = [problem for at, problem in enumerate(of_the_kind, 1) if number in ("", str(at))]
     if not problems:
         raise UsageError(f"No problem of the kind {typed!r} holds the article back. {_choices(article)}")
-    return [*problems, *([report.title] if typed == "title" and report.title else [])]
+    return [*problems, *([report.title] if kind == "title" and report.title else [])]
 
 
 def _choices(article: Article) -> str:

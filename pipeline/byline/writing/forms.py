@@ -13,23 +13,24 @@ _REPORT_FROM: dict[Unit, int] = {"words": 2000, "characters": 5000}
 _USUAL_REPORT: dict[Unit, int] = {"words": 3000, "characters": 7500}
 
 
+def form_names(settings: Settings) -> list[str]:
+    """Those that are shipped, and then the user's own."""
+    own = (each.removeprefix(FORM_PREFIX) for each in _own_prompts(settings) if each.startswith(FORM_PREFIX))
+    return list(dict.fromkeys([*_SHIPPED, *sorted(own)]))
+
+
 def form_for(settings: Settings, length: Length) -> str:
-    theirs = prompt_names(Path(settings.prompts)) if settings.prompts else set()
     form = settings.form.strip().lower() or (REPORT if settings.outline else "")
     if not form:
         # A prompt of the user's own was written for one conversation, and may not fit an outline.
         is_long = length.target >= _REPORT_FROM[length.unit]
-        return REPORT if is_long and not (settings.is_extractive or theirs & {"system", "brief"}) else NEWS
-    known = [
-        *_SHIPPED,
-        *sorted(each.removeprefix(FORM_PREFIX) for each in theirs if each.startswith(FORM_PREFIX)),
-    ]
+        is_one_conversation = settings.is_extractive or _own_prompts(settings) & {"system", "brief"}
+        return REPORT if is_long and not is_one_conversation else NEWS
+    known = form_names(settings)
     if form not in known:
         near = get_close_matches(form, known, 1)
         remedy = (
-            f"Did you mean {near[0]}?"
-            if near
-            else f"Choose {', '.join(dict.fromkeys(known))}, or add one under --prompts."
+            f"Did you mean {near[0]}?" if near else f"Choose {', '.join(known)}, or add one under --prompts."
         )
         raise UsageError(f"There is no form {settings.form!r}. {remedy}")
     if settings.outline and form != REPORT:
@@ -44,3 +45,7 @@ def length_for(form: str, length: Length) -> Length:
     if length.asked or form != REPORT:
         return length
     return length.scaled(_USUAL_REPORT[length.unit] / length.target)
+
+
+def _own_prompts(settings: Settings) -> set[str]:
+    return prompt_names(Path(settings.prompts)) if settings.prompts else set()
