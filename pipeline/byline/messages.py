@@ -2,7 +2,7 @@
 
 import tomllib
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 
 def message(name: str, language: str, /, **values: object) -> str:
@@ -13,4 +13,4 @@ def message(name: str, language: str, /, **values: object) -> str:
 
 @cache
 def _table() -> dict[str, dict[str, str]]:
-    return tomllib.loads(files("byline").joinpath("messages.toml").read_text("utf-8"))
+    return tomllib.loads(Path(__file__).with_name("messages.toml").read_text("utf-8"))

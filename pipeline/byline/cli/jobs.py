@@ -12,11 +12,11 @@ from byline.cli.options import flags, typed
 from byline.cli.output import Delivery, complain, emit
 from byline.config import load_settings
 from byline.errors import BylineError, UsageError
-from byline.job import Call
 from byline.progress import bill, dollars
 from byline.text.lines import one_line
 
 if TYPE_CHECKING:
+    from byline.job import Call
     from byline.jobs.listing import JobSummary
     from byline.store import Store
 
@@ -133,7 +133,7 @@ def _line(job: "JobSummary") -> str:
     return f"{job.id:15} {job.status:9} {job.updated.astimezone():%Y-%m-%d %H:%M} {cost:>8}  {about}\n"
 
 
-def _step(number: int, call: Call) -> str:
+def _step(number: int, call: "Call") -> str:
     cost = f"  ({bill(call.usage).partition(', ')[2]})" if call.usage else ""
     return f"{number:3}  {call.seconds:6.2f} s  {call.name:9}  {one_line(call.input)}{cost}\n"
 

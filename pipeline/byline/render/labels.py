@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 Labels = Mapping[str, str]
 
@@ -18,4 +18,4 @@ def in_every_language(*names: str) -> list[str]:
 
 @cache
 def _tables() -> dict[str, Labels]:
-    return tomllib.loads(files("byline.render").joinpath("labels.toml").read_text("utf-8"))
+    return tomllib.loads(Path(__file__).with_name("labels.toml").read_text("utf-8"))
