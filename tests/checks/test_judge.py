@@ -259,3 +259,16 @@ def test_any_object_with_a_judge_method_may_be_the_judge():
 def test_the_checks_need_no_langchain():
     code = "import sys, byline.checks; sys.exit(any(name.startswith('langchain') for name in sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_heading_does_not_bring_every_source_of_a_long_article_into_the_call():
+    pages = [f"Pier {n} is open.\n{FILLER[:12_000]}\nThe end of page {n}." for n in range(1, 6)]
+    body = " ".join(f"Pier {n} is open [{n}]." for n in range(1, 6))
+    script = Script()
+    checker = Checker(today=TODAY, judge=script.judge)
+    checker.check(Draft("", body), numbered(*pages))
+
+    checker.check(Draft("", f"## Pier 3 is open\n\n{body}"), numbered(*pages))
+
+    assert ["The end of page" in message for message in script.messages] == [True, False]
+    assert ">Pier 3 is open." in script.messages[1]

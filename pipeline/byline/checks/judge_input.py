@@ -21,6 +21,7 @@ from byline.text.scripts import count_tokens
 _MOST_CLAIMS, _MOST_TOKENS = 80, 60_000  # Of one call.
 _MOST_LINES = 5
 _SHORT_SOURCE = 4000  # Tokens. Most news pages are shorter.
+_HEADING_TOKENS = 10_000  # More than the sources of a news article take.
 _FOREIGN_TOKENS = 2000  # Words do not lead to the passage of a source in another language.
 _SECOND_LOOK_TOKENS = 16_000  # For all the sentences of a check together.
 _SECOND_LOOK_LINES = 30
@@ -208,6 +209,10 @@ def _claim(case: Case, sources: Mapping[int, SourcePassages], language: str) -> 
 
 def _passages(case: Case, sources: Mapping[int, SourcePassages]) -> Iterator[tuple[int, str]]:
     sentence, budget = case.sentence, _MOST_TOKENS
+    # A heading rests on every source of the article, and would bring them all into each call.
+    usual = (sources[each.number].usual_tokens for each in sentence.sources)
+    if sentence.role == "heading" and sum(usual) > _HEADING_TOKENS:
+        budget = 0
     near = list(dict.fromkeys(line.source for line in sentence.near))
     for indexed in dict.fromkeys([*near, *sentence.sources]):
         source = sources[indexed.number]
