@@ -1,4 +1,4 @@
-"""How closely the text that byline takes from a saved page matches its main text.
+"""How closely the text that byline takes from a saved page matches its main text, beside trafilatura.
 
 python benchmarks/extraction.py DATA_FOLDER
 
@@ -14,8 +14,10 @@ from collections import Counter
 from pathlib import Path
 from statistics import harmonic_mean, mean
 
+import requests  # noqa: F401 (It silences a warning about SOCKS that importing trafilatura sets off.)
+import trafilatura
+
 from byline.readers import Document, Unreadable, extract
-from byline.text.languages import detect_language
 from byline.text.scripts import UNSPACED
 
 TARGET = 0.95
@@ -41,11 +43,22 @@ def main_text(document):
         return ""
 
 
-def report(name, scores):
+def plain_trafilatura(document):
+    return trafilatura.extract(document.body.decode(), document.url, include_comments=False) or ""
+
+
+def report(name, read, documents, wanted):
+    read(documents[0])  # Imports are not on the clock.
+    start = time.process_time()
+    found = list(map(read, documents))
+    milliseconds = (time.process_time() - start) / len(documents) * 1000
+    scores = map(precision_and_recall, found, wanted)
     precision, recall = (mean(column) for column in zip(*scores, strict=True))
     f1 = harmonic_mean([precision, recall])
-    print(f"{name}: F1 {f1:.3f}, precision {precision:.3f}, recall {recall:.3f} on {len(scores)} pages")
-    return f1
+    print(
+        f"{name}: F1 {f1:.3f}, precision {precision:.3f}, recall {recall:.3f} at {milliseconds:.0f} ms a page"
+    )
+    return f1, recall
 
 
 def main(folder):
@@ -59,18 +72,13 @@ def main(folder):
         )
         for name, page in expected.items()
     ]
-    main_text(documents[0])  # Imports are not on the clock.
-    start = time.process_time()
-    found = [main_text(document) for document in documents]
-    seconds = time.process_time() - start
-
     wanted = [page["articleBody"] for page in expected.values()]
-    scores = list(map(precision_and_recall, found, wanted))
-    f1 = report("all", scores)
-    report("ja", [score for score, text in zip(scores, wanted, strict=True) if detect_language(text) == "ja"])
-    print(f"{seconds / len(documents) * 1000:.0f} ms of CPU a page")
-    return f1 >= TARGET
+    f1, recall = report("byline", main_text, documents, wanted)
+    _, least_recall = report("trafilatura", plain_trafilatura, documents, wanted)
+    if f1 < TARGET:
+        return f"F1 is under the target of {TARGET}."
+    return 0 if recall >= least_recall else "Recall is under trafilatura's."
 
 
 if __name__ == "__main__":
-    sys.exit(0 if main(Path(sys.argv[1]) / "pages") else f"F1 is under the target of {TARGET}.")
+    sys.exit(main(Path(sys.argv[1]) / "pages"))

@@ -55,6 +55,12 @@ def test_no_other_date_is_taken_for_its_own(head):
             "| 【提出書類】 | 有価証券報告書 |\n| 【会社名】 | 織瀬株式会社 |",
             "織瀬株式会社 有価証券報告書",
         ),
+        (
+            "(anonymous)",
+            "Contact: A. Dunn\nThird Quarter 2025 Results\nOrvale Ports, Inc. (NYSE: ORV) grew.",
+            "Orvale Ports, Inc. Third Quarter 2025 Results",
+        ),
+        ("", "RNS Number : 12A\nOrvale PLC\nInterim results", "Orvale PLC Interim results"),
         ("Ferry news", "Orvale Reports Record Sales", "Ferry news"),
     ],
 )

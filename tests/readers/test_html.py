@@ -30,10 +30,15 @@ def page(body, head="", around=MENU, url="https://port.test/news/ferry"):
         "<span style='visibility:hidden'>$40</span>",
         "<span style='font-size:0'>$40</span>",
         "<span id='draft'>$40</span>",
+        "<span class='sale'><b class='old low'>$40</b></span>",
+        "<span class='sr-only'>$40</span>",
+        "<span class='hidden'>$40</span>",
+        "<span style='position:absolute; left:-9999px'>$40</span>",
     ],
 )
 def test_what_is_struck_out_or_hidden_is_not_said(old):
-    sheet = "<style>/* sale */ a, span.was { text-decoration: line-through } #draft{display:none}</style>"
+    sheet = "<style>/* sale */ a, span.was { text-decoration: line-through } #draft{display:none}"
+    sheet += "P .sale > .old.low { DISPLAY: none }</style>"
     assert page(f"{STORY}<p>The fee is {old} $55 a month.</p>", sheet).text.endswith(
         "The fee is $55 a month."
     )
@@ -49,10 +54,13 @@ def test_what_is_struck_out_or_hidden_is_not_said(old):
         "<span style='overflow:hidden' aria-hidden='true'>no longer</span>",
         "<span class='wide'>no longer</span>",
         "<span class='narrow'>no longer</span>",
+        "<span class='hidden md:inline'>no longer</span>",
+        "<span class='old'>no longer</span>",
     ],
 )
 def test_no_word_leaves_a_sentence(words):
-    sheet = "<style>.wide{display:none} @media print{.wide{display:inline} .narrow{display:none}}</style>"
+    sheet = "<style>.wide{display:none} @media print{.wide{display:inline} .narrow{display:none}}"
+    sheet += ".sale .old, .old.low {display:none}</style>"
     text = page(f"{STORY}<p>The board said that the harbour was {words} safe in winter.</p>", sheet).text
     assert "was no longer safe in winter." in text
 
@@ -124,6 +132,9 @@ def test_a_table_that_spans_too_much_is_refused():
         "Loading, please wait.",
         "Checking your browser before accessing port.test.</p><p>This process is automatic.",
         "Please enable JavaScript and cookies to continue.",
+        "Making sure you're not a bot!",
+        "Subscribe to continue reading.",
+        "Request unsuccessful. Incident ID: 123",
         "読み込み中です。しばらくお待ちください。",
     ],
 )
@@ -167,3 +178,28 @@ def test_a_draft_keeps_its_links_and_footnotes():
         "[^1]: [Report](https://port.test/r)"
     )
     assert extract_draft(saved, "html") == "It grew, says the port. [2]"
+
+
+def test_small_print_at_the_top_of_the_line_is_raised():
+    mark = "<span style='vertical-align:top;font-size:70%'>2</span>"
+    body = f"<p>It has 480{mark} ships at $19<span class='cents'>99</span>, and $4<sup>12</sup> million.</p>"
+    assert page(STORY + body).text.endswith("It has 480 ships at $19.99, and $4 million.")
+
+
+def test_a_story_with_no_article_element_keeps_its_lead_and_its_second_block():
+    lead, teaser = (
+        "The breakwater is to be built at last, the board said.",
+        "<p>Also: <a href='/a'>Tolls to rise on the old bridge in May</a>",
+    )
+    markup = f"""{MENU}<header><h1>Ferry news</h1><p>{lead}</p></header>
+        <div><div class='text'>{STORY}{teaser}</div><div class='more'><p>{FACT}</p></div></div>"""
+    text = extract(Document(markup.encode(), "https://port.test/a"), "html").text
+    assert text.removeprefix("Ferry news\n").splitlines() == [lead, *ENGLISH, FACT]
+
+
+def test_a_table_made_of_roles():
+    rows = "".join(
+        f"<div role=row><div role={role}>{label}</div><div role={role}>{value}</div></div>"
+        for role, label, value in [("columnheader", "Berth", "Ships"), ("cell", "East", 12)]
+    )
+    assert "| Berth | Ships |\n|---|---|\n| East | 12 |" in page(f"{STORY}<div role=table>{rows}</div>").text

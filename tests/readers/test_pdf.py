@@ -169,3 +169,15 @@ def test_a_draft_keeps_its_links_and_footnotes():
     assert extract_draft(Document(pdf(drawn, annotations=link), ""), "pdf", with_links=True) == (
         "It grew last year, says [the port](https://port.test/).[^1]\n\n[^1]: Minutes"
     )
+
+
+def test_labels_in_one_tall_cell_go_to_their_own_rows():
+    rules = [rule(50, y, 300, y) for y in (100, 120, 160)] + [rule(x, 100, x, 160) for x in (50, 200, 300)]
+    drawn = "".join(rules) + rule(200, 140, 300, 140) + at(55, 114, "Asset") + at(250, 114, "Value")
+    drawn += at(55, 134, "Cash") + at(250, 134, "410") + at(55, 154, "Loans") + at(250, 154, "75")
+    assert cells_of(read(drawn)) == [("Cash", "Value", 410), ("Loans", "Value", 75)]
+
+
+def test_words_in_a_column_of_figures_stay_out_of_the_label():
+    drawn = row(100, "", "Years", "Cost") + row(114, "Tugs", "15-20", "900") + row(128, "Software", "3", "40")
+    assert "| Tugs | 15-20 | 900 |" in read(drawn).text

@@ -8,6 +8,8 @@ from io import BytesIO
 
 import pytest
 from openpyxl import Workbook
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
 from pptx import Presentation
 from pptx.chart.data import CategoryChartData
@@ -239,3 +241,31 @@ def test_a_mail_in_html_alone():
     mail = EmailMessage()
     mail.set_content("<p>The café opened on the quay.</p>", subtype="html", charset="latin-1")
     assert read(mail.as_bytes(), "eml").text == "The café opened on the quay."
+
+
+def test_a_mail_is_read_as_its_html_shows_it():
+    mail = EmailMessage()
+    mail.set_content("The fee is $40 $55 for 4802 boats.")
+    mail.add_alternative("<p>The fee is <s>$40</s> $55 for 480<sup>2</sup> boats.</p>", subtype="html")
+    assert read(mail.as_bytes(), "eml").text == "The fee is $55 for 480 boats."
+
+
+def test_raised_and_struck_text_within_a_cell():
+    marked = CellRichText("480", TextBlock(InlineFont(vertAlign="superscript"), "2"))
+    changed = CellRichText(TextBlock(InlineFont(strike=True), "40"), "55")
+    book = workbook(["Dock", "Ships", "Fee", "Share"], ["North", marked, changed, 1 / 3])
+    assert read(book, "xlsx").text.endswith("| North | 480 | 55 | 0.3333333333 |")
+
+
+def test_a_slides_figures_stay_above_their_names_and_its_unit_comes_first():
+    deck = Presentation()
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    for text, left, top in [
+        ("52", 0, 0),
+        ("Sales", 0, 1),
+        ("7", 1, 0),
+        ("Costs", 1, 1),
+        ("$ in millions", 0, 2),
+    ]:
+        shapes.add_textbox(left * 10**6, top * 10**6, 9, 9).text = text
+    assert read(deck, "pptx").text == "$ in millions\n| 52 | 7 |\n| Sales | Costs |"

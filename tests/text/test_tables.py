@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from byline.text.paragraphs import tidy
+from byline.text.paragraphs import tidy, unwrapped
 from byline.text.tables import TableTooLarge, table_lines, tables_in
 
 TANSHIN = """(百万円未満切捨て)
@@ -262,7 +262,8 @@ def test_a_unit_for_the_whole_document_or_in_a_note_below():
     prose = "It was a good year.\n" * 9
     assert cell(f"(Tabular amounts in millions)\n{prose}{table}", "52").scale == 10**6
     assert cell(f"{table}\nNote: figures are in thousands.", "52").scale == 10**3
-    assert cell(f"{table}\n(in thousands)", "52").scale == 1
+    assert cell(f"{table}\n(in thousands)", "52").scale == 10**3
+    assert cell(f"{table}\n(in thousands)\n| | 2031 |\n| Costs | 7 |", "52").scale == 1
 
 
 def test_a_heading_with_no_span_covers_only_the_columns_that_repeat_under_it():
@@ -291,3 +292,51 @@ def test_under_headings_that_stand_one_a_line_the_rows_keep_their_scale_and_get_
 def test_a_unit_after_a_columns_first_figure_holds_for_the_rest():
     text = "| | 前期 | 当期 |\n| 給与 | 15,218百万円 | 16,538百万円 |\n| 賞与 | 1,666 | 2,318 |"
     assert amount(text, "2,318") == 2_318_000_000
+
+
+@pytest.mark.parametrize(
+    ("unit", "scale"), [("MSEK", 10**6), ("T€", 10**3), ("kEUR", 10**3), ("RMB’Million", 10**6)]
+)
+def test_a_scale_joined_to_its_currency(unit, scale):
+    assert (
+        amount("\n".join(table_lines([[unit, "2031"], ["Sales", "1,20,000"]])), "1,20,000") == 120_000 * scale
+    )
+
+
+def test_a_table_that_goes_on_keeps_its_caption_and_unit():
+    first = "Equity (in millions)\n| | Capital |\n|---|---|\n| Opening | 1 |\n| Closing | 2 |"
+    next_page = "| | Capital |\n|---|---|\n| Restated | 3 |"
+    more_columns = "| | Reserves |\n|---|---|\n| Opening | 3 |\n| Closing | 4 |"
+    for rest in (next_page, more_columns):
+        assert {(table.caption, table.scale) for table in tables_in(f"{first}\n{rest}")} == {
+            ("Equity (in millions)", 10**6)
+        }
+    assert amount(f"{first}\n| | Staff |\n|---|---|\n| Avon | 3 |", "3") == 3
+
+
+def test_a_table_with_no_headings_lends_no_row_to_the_next():
+    assert cell("| Tugs | 5 |\n| | 2031 |\n|---|---|\n| Sales | 52 |", "52").headings == ("2031",)
+
+
+def test_a_forecast_has_a_rate_beside_each_amount_but_the_last():
+    text = "売上高 営業利益 1株当たり当期純利益\n百万円 ％ 百万円 ％ 円 銭\n通期 9,100 4.0 700 △2.5 203.27"
+    assert [cell(text, each).headings[0] for each in ("△2.5", "203.27")] == [
+        "営業利益",
+        "1株当たり当期純利益",
+    ]
+
+
+def test_aligned_text_with_a_unit_below_its_headings_and_a_mark_on_a_year():
+    text = """\
+            May 2, 2031 (1)   May 3, 2030
+              (in millions)
+Sales                   182           128
+Costs                    22            10"""
+    assert (amount(text, "10"), cell(text, "22").headings) == (10 * 10**6, ("May 2, 2031 (1)",))
+
+
+def test_rows_and_letterheads_are_not_taken_for_wrapped_prose():
+    lines = ["会 社 名 織瀬港運株式会社", "代表者名 代表取締役社長 織瀬 一郎", *TANSHIN.splitlines()]
+    for space in " \u3000":
+        spaced = [line.replace(" ", space) for line in lines]
+        assert unwrapped(spaced).splitlines() == spaced

@@ -41,10 +41,13 @@ def _message(message: EmailMessage) -> Source:
 
 
 def _body(message: EmailMessage) -> Source:
-    """The plain text, unless the HTML has a table, which the plain text may not keep."""
+    """The HTML, as a mail program shows it. The plain text loses tables, and what is raised or struck out."""
     html, plain = (message.get_body((kind,)) for kind in ("html", "plain"))
-    if html and (not plain or "<td" in _text(html).lower() or not _text(plain).strip()):
-        return extract(Document(_text(html).encode("utf-8-sig", "replace"), ""), "html")
+    if html:
+        from byline.readers.html import fragment_lines  # It is slow to load.
+
+        if lines := fragment_lines(_text(html)):
+            return Source("\n".join(lines))
     return extract(Document(_text(plain).encode("utf-8-sig", "replace") if plain else b"", ""), "text")
 
 

@@ -43,13 +43,15 @@ EVENT = re.compile(
 )
 
 _NO_TITLE = re.compile(
-    r"(?:untitled|document|無題|(?:powerpoint|word) .{0,20}|microsoft \w+ - .*"
+    r"(?:untitled|document|無題|\(anonymous\)|(?:powerpoint|word) .{0,20}|microsoft \w+ - .*"
     r"|.*\.(?:x?html?|docx?|pdf|xlsx?|indd|dvi|txt)|ex(?:hibit)?[- ]?[\d.]+|(?:form )?\d\d?-[kqf]"
-    r"|(?:press|news) release|for immediate release|各 ?位|[a-z]+-\d{8})? ?\d*",
+    r"|(?:press|news) release|for immediate release|各 ?位|[a-z]+-\d{8}"
+    r"|(?:(?:media |investor |press )?contacts?|rns number|phone|tel|e-?mail) ?:.*)? ?\d*",
     re.I,
 )
 _HEADLINE = re.compile(
     r"\b(?:reports|announces|declares|delivers|posts)\b.{8}|^form (?:10-[KQ]|8-K|20-F|6-K)$"
+    r"|\b(?:quarter|interim|half[- ]year|full[- ]year|annual)\b.{0,30} results\b"
     r"|(?:お知らせ|報告書)$|決算短信",
     re.I,
 )
@@ -57,6 +59,9 @@ _COMPANY = re.compile(
     r"(?:^|\| )【?(?:上 ?場 ?)?会 ?社 ?名】?[ :|]*(?P<name>[^|]{2,40}?)(?: ?上場取引所.*| \|.*)?$"
 )
 _JAPANESE_COMPANY = re.compile(r"株式会社 ?\S{1,20}|\S{1,20} ?株式会社")
+_NAME = r"[A-Z\d][\w.'’&-]*(?:,? (?:[A-Z\d][\w.'’&-]*|and|of|&)){0,5}"
+_ENGLISH_COMPANY = re.compile(rf"{_NAME},? (?i:inc|corp|corporation|plc|ltd|limited|n\.v|s\.a)\.?")
+_WITH_TICKER = re.compile(rf"({_NAME}(?: plc)?) ?(?:\([^()]{{1,40}}\) ?)?[(\[](?i:nyse|nasdaq|tsx|lse|asx)\b")
 _KIND_OF_FILING = re.compile(r"【提出書類】[ |]*([^ |]+)")
 _REGISTRANT = re.compile(r"\(exact name of registrant", re.I)
 
@@ -69,7 +74,7 @@ def with_head(source: Source) -> Source:
     if _NO_TITLE.fullmatch(title):
         title = _title(source.text, head)
     company = _company(lines, head if _HEADLINE.search(title) else ())
-    if company and _squeezed(company) not in _squeezed(title):
+    if company and _short_name(company) not in _squeezed(title):
         title = f"{company} {title}".strip()
     return replace(source, title=title, published=source.published or _date(lines, head))
 
@@ -86,6 +91,11 @@ def _plain(line: str) -> str:
 
 def _squeezed(text: str) -> str:
     return _plain(text).replace(" ", "").casefold()
+
+
+def _short_name(company: str) -> str:
+    """A headline calls "The Buckle, Inc." Buckle."""
+    return _squeezed(re.split("[ ,]", company.removeprefix("The "))[0] if company.isascii() else company)
 
 
 def _is_prose(line: str) -> bool:
@@ -111,7 +121,9 @@ def _company(lines: Sequence[str], head: Sequence[str]) -> str:
             return above
         if (line in head or "【会社名】" in line) and (found := _COMPANY.search(line)):
             return found["name"]
-    return next(filter(_JAPANESE_COMPANY.fullmatch, head), "")
+    alone = (line for line in head if _JAPANESE_COMPANY.fullmatch(line) or _ENGLISH_COMPANY.fullmatch(line))
+    opening = lines[: len(head) + 1] if head else ()
+    return next(alone, "") or next((found[1] for found in map(_WITH_TICKER.search, opening) if found), "")
 
 
 def _date(lines: Sequence[str], head: Sequence[str]) -> date | None:

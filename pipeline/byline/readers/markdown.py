@@ -91,7 +91,8 @@ def _words(runs: Sequence[TextRun], around: tuple[str, ...] = ()) -> str:
 def _piece(run: TextRun, before: TextRun) -> str:
     """A footnote's mark goes, and so does a linked number that would join the word before it."""
     is_mark = run.link and run.text.isdecimal() and re.search(r"[A-Za-z\d.]$", before.text)
-    return "" if is_mark else _FOOTNOTE.sub("", run.text)
+    text = run.text.removeprefix(":") if _FOOTNOTE.fullmatch(before.text) else run.text
+    return "" if is_mark else _FOOTNOTE.sub("", text)
 
 
 def _unwrapped(text: str) -> str:

@@ -58,7 +58,7 @@ def number_text(value: float, format: str) -> str:
     tokens, sign = _section(_sections(format), number)
     places = [at for at, token in enumerate(tokens) if token in _DIGITS]
     if not places:
-        parts = (f"{abs(number):f}" if token.lower() in _GENERAL else _literal(token) for token in tokens)
+        parts = (_general(abs(number)) if token.lower() in _GENERAL else _literal(token) for token in tokens)
         return (sign + "".join(parts)).strip() if tokens else ""
     start, end = places[0], places[-1] + 1
     start -= tokens[start - 1 : start] == ["."]
@@ -68,6 +68,11 @@ def number_text(value: float, format: str) -> str:
     digits = _digits(number, tokens[start : places[-1] + 1])
     before, after = ("".join(map(_literal, part)) for part in (tokens[:start], tokens[end:]))
     return f"{sign if digits.strip('0.,') else ''}{before}{digits}{after}".strip()
+
+
+def _general(number: Decimal) -> str:
+    """With no format, a spreadsheet shows ten digits of a fraction."""
+    return f"{number if number >= 10**9 else Decimal(f'{float(number):.10g}'):f}"
 
 
 def _section(sections: list[list[str]], number: Decimal) -> tuple[list[str], str]:

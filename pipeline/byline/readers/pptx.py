@@ -1,25 +1,39 @@
 """PowerPoint decks: each shown slide's text, tables, charts' data and notes."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from itertools import groupby
+from typing import Any, NamedTuple
 from zipfile import ZipFile
 
 from lxml import etree
 
 from byline.readers import Document, located
+from byline.readers.head import with_head
 from byline.readers.number_formats import serial_text
 from byline.readers.office import open_archive
 from byline.readers.runs import Run, Shift, as_source
 from byline.source import Source
-from byline.text.tables import table_lines
+from byline.text.tables import pipe_row, table_lines
+from byline.text.tables.notation import is_bare_scale
 
 _TITLES = ("title", "ctrTitle")
 _MARGINALIA = ("sldNum", "dt", "ftr", "hdr", "sldImg")
+_LEVEL = 76_200  # Six points, in the file's units.
+_LONGEST_CELL = 40
 _YES = ("1", "true")
+
+
+class _Box(NamedTuple):
+    """In reading order. `rank` puts the title first, and then the unit, wherever the slide prints it."""
+
+    rank: int
+    top: int
+    left: int
+    lines: list[str]
 
 
 @dataclass(frozen=True)
@@ -73,25 +87,33 @@ def read(document: Document) -> Source:
         if numbers
     ]
     source = located(part for part in parts if part[1])
-    return replace(source, title=source.text.partition("\n")[0], unread=tuple(unread))
+    return with_head(replace(source, title=source.text.partition("\n")[0], unread=tuple(unread)))
 
 
 def _shapes(group: Any, part: _Part) -> Iterator[str]:
-    for shape in sorted(
-        group.iterchildren("{*}sp", "{*}grpSp", "{*}graphicFrame", "{*}AlternateContent"), key=_order
-    ):
-        properties = shape.find("*/{*}cNvPr")
-        if _role(shape) in _MARGINALIA or (properties is not None and properties.get("hidden") in _YES):
-            continue
-        match etree.QName(shape).localname:
-            case "grpSp":
-                yield from _shapes(shape, part)
-            case "AlternateContent":
-                yield from _shapes(shape[0], part)
-            case "sp":
-                yield from _paragraphs(shape)
-            case _:
-                yield from _graphic(shape, part)
+    """Short boxes side by side make a row, so that each figure stays above or beside what it counts."""
+    shapes = group.iterchildren("{*}sp", "{*}grpSp", "{*}graphicFrame", "{*}AlternateContent")
+    boxes = sorted(_box(shape, lines) for shape in shapes if (lines := list(_lines(shape, part))))
+    for _, level in groupby(boxes, lambda box: (box.rank, box.top)):
+        texts = [box.lines for box in level]
+        if len(texts) > 1 and all(len(lines) == 1 and len(lines[0]) <= _LONGEST_CELL for lines in texts):
+            yield pipe_row(lines[0] for lines in texts)
+        else:
+            yield from (line for lines in texts for line in lines)
+
+
+def _lines(shape: Any, part: _Part) -> Iterable[str]:
+    properties = shape.find("*/{*}cNvPr")
+    if _role(shape) in _MARGINALIA or (properties is not None and properties.get("hidden") in _YES):
+        return ()
+    match etree.QName(shape).localname:
+        case "grpSp":
+            return _shapes(shape, part)
+        case "AlternateContent":
+            return _shapes(shape[0], part)
+        case "sp":
+            return _paragraphs(shape)
+    return _graphic(shape, part)
 
 
 def _attributes(elements: Iterator[Any]) -> dict[str, str]:
@@ -104,10 +126,12 @@ def _role(shape: Any) -> str:
     return "" if placeholder is None else str(placeholder.get("type", ""))
 
 
-def _order(shape: Any) -> tuple[bool, int, int]:
-    """The title, and then from the top down. The file has shapes in the order in which they were drawn."""
+def _box(shape: Any, lines: list[str]) -> _Box:
     offset = _attributes(shape.iter("{*}off"))
-    return _role(shape) not in _TITLES, int(offset.get("y", 0)), int(offset.get("x", 0))
+    rank = 0 if _role(shape) in _TITLES else 1 if len(lines) == 1 and is_bare_scale(lines[0]) else 2
+    # A placeholder that takes its place from the layout has none here, and keeps its order in the file.
+    top = round(int(offset["y"]) / _LEVEL) if offset else shape.getparent().index(shape) - _LEVEL
+    return _Box(rank, top, int(offset.get("x", 0)), lines)
 
 
 def _paragraphs(element: Any) -> Iterator[str]:

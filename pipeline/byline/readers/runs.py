@@ -13,9 +13,14 @@ from byline.text.citations import MARK
 
 
 class Shift(Enum):
+    """Of text from the baseline."""
+
     NONE = 0
     RAISED = 1
     LOWERED = 2
+
+
+SHIFTS = {"superscript": Shift.RAISED, "subscript": Shift.LOWERED}  # As Word and Excel name them.
 
 
 class Run(NamedTuple):
@@ -42,6 +47,7 @@ _NOTE_MARK = re.compile(
 _DENOMINATOR = re.compile(r" ?[/⁄∕] ?(\d{1,3})(?!\d)")
 _PRICE = re.compile(r"[$£€] ?\d[\d,]*\.?$")
 _CURRENCY_AFTER = re.compile(r" ?[€$£](?!\d)")
+_SCALE_AFTER = re.compile(r" ?(?:[mb]illion|trillion|[mb]n)\b")
 _INTEGER = re.compile(r"[-−–+]?\d{1,3}|\d?[-−–+]|n")
 _SIGNED = re.compile(r"[-−–+]\d+|\d?[−+]")
 _BASE = re.compile(r"(?<![\d.,$£€¥A-Za-z])(?:10|2)$")
@@ -135,7 +141,7 @@ def _raised(run: Run, before: str, after: str) -> str:
     if run.note or (run.link and _NOTE_MARK.fullmatch(text)):
         return ""
     is_price = _PRICE.search(before) or (before[-1:].isdigit() and _CURRENCY_AFTER.match(after))
-    if is_price and re.fullmatch(r"\.?\d\d", text):
+    if is_price and re.fullmatch(r"[.,]?\d\d", text) and not _SCALE_AFTER.match(after):
         return "." * (not before.endswith(".")) + text[-2:]
     if _INTEGER.fullmatch(text) and _is_exponent(text, before, after):
         return power(text)
@@ -151,7 +157,7 @@ def _is_exponent(text: str, before: str, after: str) -> bool:
         return text.isdigit() and bool(_ELEMENT.match(after))  # An isotope.
     return bool(
         (_SIGNED.fullmatch(text) and before[-1].isalnum())
-        or _BASE.search(before)
+        or (text != "1" and _BASE.search(before))
         or (text in ("2", "3") and _SQUARED.search(before))
         or _OPERATOR_AFTER.match(after)
         or _OPERATOR_BEFORE.search(before)

@@ -11,7 +11,9 @@ from itertools import repeat
 from typing import Any
 
 from openpyxl import load_workbook
+from openpyxl.cell.rich_text import CellRichText
 from openpyxl.utils import column_index_from_string
+from openpyxl.xml.functions import fromstring
 
 from byline.readers.office import open_archive
 
@@ -20,6 +22,7 @@ _FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
 _VALUE = re.compile(rb"</(?:\w+:)?c>")
 _HIDDEN = re.compile(rb'<(?:\w+:)?(row|col) (?=[^<>]*\bhidden="(?:1|true)")([^<>]*)>')
 _NUMBER = re.compile(rb'\b(r|min|max)="(\d{1,7})"')
+_INLINE_RUNS = re.compile(rb'<c r="(\w+)"[^<>]*>(<is><r>.*?</is>)', re.DOTALL)
 _LAST_COLUMN = 16_384
 
 
@@ -67,6 +70,14 @@ class Worksheet:
                 columns.update(range(numbers[b"min"] - 1, min(numbers[b"max"], _LAST_COLUMN)))
         return rows, columns
 
+    @cached_property
+    def inline_runs(self) -> dict[str, CellRichText]:
+        """By address, the cells whose text has several styles and is not among the shared strings."""
+        return {
+            address.decode(): CellRichText.from_tree(fromstring(text))
+            for address, text in (_INLINE_RUNS.findall(self._xml) if b"<is><r>" in self._xml else ())
+        }
+
     def rows(self) -> Iterator[SavedRow]:
         formulas: Iterator[Any] = repeat(())
         if _FORMULA.search(self._xml):
@@ -85,7 +96,7 @@ def worksheets(content: bytes) -> list[Worksheet]:
     """openpyxl has no error class of its own, so a damaged file may raise anything, here or in `rows`."""
     open_archive(content)
     with _quietly():
-        book = load_workbook(BytesIO(content), read_only=True, data_only=True)
+        book = load_workbook(BytesIO(content), read_only=True, data_only=True, rich_text=True)
     return [Worksheet(sheet, content) for sheet in book.worksheets]
 
 

@@ -5,11 +5,13 @@ from dataclasses import replace
 from datetime import date, time, timedelta
 from typing import Any
 
+from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.utils.datetime import from_excel
 from openpyxl.utils.escape import unescape
 
 from byline.readers import Document
 from byline.readers.number_formats import moment_text, number_text
+from byline.readers.runs import SHIFTS, Run, Shift, as_source
 from byline.readers.sheets import Cells, sheets_source
 from byline.readers.workbook import Worksheet, worksheets
 from byline.source import Source
@@ -46,15 +48,17 @@ def _cells(sheet: Worksheet) -> tuple[Cells, set[str]]:
                 continue
             if row.number in hidden_rows or column in hidden_columns:
                 left_out.add("hidden rows or columns")
-            elif text := _displayed(cell).strip():
+            elif text := _displayed(cell, sheet).strip():
                 cells.setdefault(row.number, {})[column] = text
     return cells, left_out
 
 
-def _displayed(cell: Any) -> str:
-    value = cell.value
+def _displayed(cell: Any, sheet: Worksheet) -> str:
+    value = sheet.inline_runs.get(cell.coordinate, cell.value) if sheet.inline_runs else cell.value
     if cell.has_style and cell.font.strike:
         return ""
+    if isinstance(value, CellRichText):
+        value = as_source(map(_run, value))
     if isinstance(value, bool):
         return str(value).upper()
     is_local_date = cell.style_array.numFmtId in _LOCAL_DATES
@@ -67,6 +71,12 @@ def _displayed(cell: Any) -> str:
             value, "" if is_local_date or cell.number_format == "General" else cell.number_format
         )
     return str(unescape(str(value)))
+
+
+def _run(part: str | TextBlock) -> Run:
+    if isinstance(part, str):
+        return Run(part)
+    return Run("" if part.font.strike else part.text, SHIFTS.get(part.font.vertAlign or "", Shift.NONE))
 
 
 def _with_spans(cells: Cells, sheet: Worksheet) -> Cells:

@@ -19,14 +19,14 @@ PAGES_READ = 5
 SEARCH_FAILED = "search_failed"  # The journal's key for a run whose research ended without search.
 _PAGES_LISTED, _TITLES_LISTED = 3, 20
 
-# The user's own documents, or a retriever: a query, and which sources will do.
+# The user's own documents, or a retriever: a query, and which sources are wanted.
 LocalSearch = Callable[[str, Callable[[Source], bool]], Sequence[Source]]
 
 
 @dataclass(frozen=True)
 class _Answer:
     hits: tuple[Hit, ...] = ()
-    shelved: tuple[Source, ...] = ()
+    shelved: tuple[Source, ...] = ()  # What the local searches found. Journals store it by this name.
     titles: tuple[str, ...] = ()
     covered: int = 0
     error: str = ""
@@ -38,7 +38,7 @@ class _Answer:
 class Search:
     brief: Brief
     provider: Provider | None
-    shelves: Sequence[LocalSearch]
+    local_searches: Sequence[LocalSearch]
     titles: Callable[[], Sequence[str]]  # Of the documents, for a model that has guessed the wrong words.
     pages: Pages
     coverage: BeatHistory
@@ -48,8 +48,8 @@ class Search:
     def __call__(self, query: str, turn: int) -> ToolResult:
         answer = self._answer_to(query, turn)
         new = [hit for hit in answer.hits if not self.coverage.has_address(hit.url)]
-        fit = sorted(filter(self.pages.admits, map(self._snippet, new)), key=self._rank)
-        read = parallel_map(self._read, fit[:PAGES_READ])
+        admitted = sorted(filter(self.pages.admits, map(self._snippet, new)), key=self._rank)
+        read = parallel_map(self._read, admitted[:PAGES_READ])
         pages = [page for page, _ in read if page.text and self.pages.admits(page)]
         found = [page for page in pages if not self.coverage.has_text(page)]
         covered = answer.covered + len(answer.hits) - len(new) + len(pages) - len(found)
@@ -64,7 +64,7 @@ class Search:
         return ToolResult(
             query=query,
             sources=sources,
-            links=tuple(Link(hit.title, hit.url) for hit in fit[PAGES_READ:][:_PAGES_LISTED]),
+            links=tuple(Link(hit.title, hit.url) for hit in admitted[PAGES_READ:][:_PAGES_LISTED]),
             notes=tuple(notes),
             failure=answer.error,
             search_is_down=answer.down,
@@ -91,7 +91,7 @@ class Search:
     def _ask(self, text: str) -> _Answer:
         started, brief, covered = time.monotonic(), self.brief, []
 
-        def will_do(source: Source) -> bool:
+        def is_wanted(source: Source) -> bool:
             if self.coverage.has_text(source):
                 covered.append(source)
                 return False
@@ -108,17 +108,17 @@ class Search:
             brief.only_sites,
             brief.until,
         )
-        answer, shelved = _Answer(), []
+        answer, local = _Answer(), []
         try:
-            for shelf in self.shelves:
-                shelved += [replace(source, retrieved=brief.today) for source in shelf(text, will_do)]
+            for search in self.local_searches:
+                local += [replace(source, retrieved=brief.today) for source in search(text, is_wanted)]
             answer = _Answer(_distinct(self.provider.search(query) if self.provider else []))
         except SearchError as error:
             answer = _Answer(error=str(error), down=error.down)
-        shelved.sort(key=self._rank)
+        local.sort(key=self._rank)
         seconds = round(time.monotonic() - started, 3)
-        titles = () if shelved else tuple(self.titles()[:_TITLES_LISTED])
-        return replace(answer, shelved=tuple(shelved), titles=titles, covered=len(covered), seconds=seconds)
+        titles = () if local else tuple(self.titles()[:_TITLES_LISTED])
+        return replace(answer, shelved=tuple(local), titles=titles, covered=len(covered), seconds=seconds)
 
     def _snippet(self, hit: Hit) -> Source:
         publisher = hit.publisher or site_of(hit.url)

@@ -18,10 +18,12 @@ _MARK = re.compile(MARK)
 
 _HEADING = re.compile(r"#{1,6} ")
 _ITEM = re.compile(
-    r"\s*(?:[-*–] |[•・●○■□◆◇▪※①-⑳【]|\(?\d{1,2}[.)] |[(（](?:\d{1,2}）|注)"
+    r"\s*(?:[-*–] |[>•・●○■□◆◇▪※①-⑳【]|\(?\d{1,2}[.)] |[(（](?:\d{1,2}）|注|[ア-ン][)）])"
     r"|第?[０-９]{1,2}(?: |．(?!\d)))|\u3000"
 )
 _ROW = re.compile(r"\S\t|\||[\d%] +[-+$¥€£△▲]?\d[\d,.]*%?$")
+_GAP = re.compile(r"[^\s.?!。？！](?: {4,}|\u3000{2,})\S")  # Between cells, or a label and its value.
+_PUNCTUATION = re.compile("[、。，．！？「」]|[,.] ")
 _FIELD = re.compile(r"[A-Z][\w -]{0,20}: |\w{1,10}：")
 _NARROWEST, _WIDEST = 24, 160  # Columns at which text is wrapped. A Japanese character takes two.
 _NEARBY = 3
@@ -35,16 +37,14 @@ def tidy(text: str) -> str:
 
 def tidy_lines(text: str) -> list[str]:
     """One for each line of `text`, which may be left empty. Spaces that align a table are kept."""
-    aligned = _aligned_lines(text)
+    aligned = _table_lines(text) if "\t" in text or "  " in text or "\u3000" in text else ()
     return [
         _without_marks(visible(line)).rstrip() if at in aligned else source_line(line)
         for at, line in enumerate(text.splitlines())
     ]
 
 
-def _aligned_lines(text: str) -> set[int]:
-    if "\t" not in text and "  " not in text:
-        return set()
+def _table_lines(text: str) -> set[int]:
     return {at for table in tables_in(text) for at in table.lines}
 
 
@@ -81,16 +81,21 @@ def unwrapped(lines: Sequence[str]) -> str:
 
 def _paragraphs(lines: Sequence[str]) -> Iterator[list[str]]:
     widths = [len(line) + count_wide(line) for line in lines]
-    aligned = _aligned_lines("\n".join(lines))
+    aligned = _table_lines("\n".join(lines))
     paragraph: list[str] = []
     for at, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=False)):
         paragraph.append(line if at in aligned else line.strip())
         margin = max(widths[max(0, at - _NEARBY) : at + _NEARBY + 1])
         is_full = max(_NARROWEST, _FULL * margin) <= widths[at] <= _WIDEST
-        is_row = at in aligned or at + 1 in aligned
+        is_row = at in aligned or at + 1 in aligned or _GAP.search(line) or _GAP.search(following)
         if is_row or not (line and following and runs_on(line, following, is_full)):
-            yield paragraph
+            yield from [paragraph] if _is_prose("".join(paragraph)) else ([each] for each in paragraph)
             paragraph = []
+
+
+def _is_prose(text: str) -> bool:
+    """Japanese has no small letters to show that a line runs on. The lines of a letterhead have no stops."""
+    return not count_wide(text) or bool(_PUNCTUATION.search(text))
 
 
 def runs_on(line: str, following: str, is_full: bool) -> bool:

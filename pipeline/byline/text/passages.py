@@ -65,19 +65,19 @@ def cut(text: str, breaks: Collection[int] = ()) -> list[Passage]:
 
 
 def _prose(lines: Sequence[str], span: range, breaks: Collection[int]) -> Iterator[Passage]:
-    held: list[str] = []
+    pending: list[str] = []
     size = first = 0
     for at in span:
         for piece in _pieces(lines[at]):
-            first = first if held else at
-            held.append(piece)
+            first = first if pending else at
+            pending.append(piece)
             tokens = count_tokens(piece)
             size += tokens
             if is_sentence(piece) or tokens > _HEADING or size > _PIECE // 2 or at + 1 in breaks:
-                yield Passage("\n".join(held), first)
-                held, size = [], 0
-    if held:
-        yield Passage("\n".join(held), first)
+                yield Passage("\n".join(pending), first)
+                pending, size = [], 0
+    if pending:
+        yield Passage("\n".join(pending), first)
 
 
 def _table(lines: Sequence[str], table: Table) -> Iterator[Passage]:
@@ -105,21 +105,21 @@ def _rows(
 ) -> Iterator[Passage]:
     heading = "\n".join([*title, *context])
     heading_size = count_tokens(heading)
-    held: list[int] = []
+    pending: list[int] = []
     size = 0
     for row in rows:
         tokens = count_tokens(lines[row.line])
         is_wide = heading_size + tokens > _WHOLE_TABLE_UP_TO
-        if held and (is_wide or size + tokens > _PIECE):
-            yield Passage("\n".join(lines[at] for at in held), held[0], heading)
-            held, size = [], 0
+        if pending and (is_wide or size + tokens > _PIECE):
+            yield Passage("\n".join(lines[at] for at in pending), pending[0], heading)
+            pending, size = [], 0
         if is_wide:
             yield from (Passage(part, row.line, "\n".join(title)) for part in _columns(row))
         else:
-            held.append(row.line)
+            pending.append(row.line)
             size += tokens
-    if held:
-        yield Passage("\n".join(lines[at] for at in held), held[0], heading)
+    if pending:
+        yield Passage("\n".join(lines[at] for at in pending), pending[0], heading)
 
 
 def _columns(row: Row) -> Iterator[str]:

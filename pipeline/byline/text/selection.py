@@ -127,8 +127,8 @@ def _holders(index: Index, places: Sequence[_Place], query: str) -> _Holders:
 
 def _close_matches(holders: _Holders) -> set[_Place]:
     """Passages with a third of the terms, or with all of those in one script, for a query may mix two."""
-    held = Counter(place for places in holders.values() for place in places)
-    close = {place for place, count in held.items() if count >= max(2, len(holders) / 3)}
+    counts = Counter(place for places in holders.values() for place in places)
+    close = {place for place, count in counts.items() if count >= max(2, len(holders) / 3)}
     for is_latin in (True, False):
         if found := [
             places for term, places in holders.items() if term.isascii() == is_latin and term.isalpha()

@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from lxml.etree import _Element as Element
 
 from byline.readers.docx.package import W, value
-from byline.readers.runs import Shift
+from byline.readers.runs import SHIFTS, Shift
 
 _OFF = ("", "0", "false", "off")
-_SHIFTS = {"superscript": Shift.RAISED, "subscript": Shift.LOWERED}
 _LEAST_RAISE = 5  # Half-points. Less only lines up two fonts.
 _RUN_PROPERTIES = {W + name for name in ("vanish", "strike", "dstrike", "vertAlign", "position", "rFonts")}
 
@@ -51,7 +50,7 @@ class RunFormat:
         self.font = properties.get("rFonts", "")
         position = properties.get("position", "")
         is_moved_up = position.isdecimal() and int(position) >= _LEAST_RAISE
-        self.shift = _SHIFTS.get(properties.get("vertAlign", ""), Shift.RAISED if is_moved_up else Shift.NONE)
+        self.shift = SHIFTS.get(properties.get("vertAlign", ""), Shift.RAISED if is_moved_up else Shift.NONE)
 
 
 def _properties(holders: Iterable[Element]) -> dict[str, str]:

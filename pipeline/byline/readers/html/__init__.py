@@ -36,6 +36,7 @@ _WRAPPED_JAPANESE = re.compile(
     rf"(<pre\b.*?(?:</pre>|$))|\n(?<={_JAPANESE}\n)[ \t]*(?={_JAPANESE})", re.I | re.S
 )
 _ANCHORS = "//a[@href][not(ancestor::nav or ancestor::footer)]"
+_TABLE_ROLES = {"table": "table", "row": "tr", "cell": "td", "columnheader": "th", "rowheader": "th"}
 _MOST_LINKS = 1000
 _LONGEST_ANCHOR = 200
 _SHORTEST_PAGE, _LONGEST_NOTICE = 50, 300  # Tokens.
@@ -44,12 +45,15 @@ _NOTICE = re.compile(
     |(?:enable|turn\ on|requires?)\ (?:javascript|js|cookies)
     |javascript\ (?:is|must\ be)\ (?:disabled|required|enabled)
     |checking\ (?:your\ browser|if\ the\ site)|you(?:\ are|'re|’re)\ (?:not\ )?(?:a\ )?(?:human|robot|bot)\b
+    |you\ are\ seeing\ this\ because
+    |^(?:page|404)\W*not\ found|^request\ (?:unsuccessful|blocked)|automated\ (?:tool|request|access)
+    |(?:subscribe|sign\ in|log\ in)\ to\ (?:continue|read)|^we\ use\ cookies|^before\ you\ continue
     |are\ you\ a\ (?:human|robot)|unusual\ (?:traffic|activity)\ from|security\ of\ your\ connection|ray\ id
     |^access\ (?:denied|to\ this\ page)|you\ have\ been\ blocked|^attention\ required
     |pardon\ our\ interruption
     |(?:complete|solve)\ the\ (?:captcha|security\ check)|press\ (?:&|and)\ hold|your\ browser\ will\ redirect
     |読み込み中|読み込んでいます|お待ちください|(?:javascript|cookie)\ ?[をが]\ ?(?:有効|無効)|ロボットでは
-    |人間であること|アクセスが(?:拒否|制限|集中)""",
+    |ページが見つかりません|人間であること|アクセスが(?:拒否|制限|集中)""",
     re.IGNORECASE | re.VERBOSE,
 )
 
@@ -70,15 +74,13 @@ def read(document: Document) -> Source:
     for menu in menus:
         menu.clear(keep_tail=True)
     blocks = blocks_of(tree)
-    strip_elements(
-        tree, "script", "style", "svg", with_tail=False
-    )  # trafilatura copies the tree several times.
+    # trafilatura copies the tree several times.
+    strip_elements(tree, "script", "style", "svg", with_tail=False)
     is_filing = bool(_EDGAR_WRAPPER.match(document.body[:3000].decode("latin-1"))) or "<ix:" in markup
     article = blocks if is_filing else article_of(tree, blocks, source.url or None, has_menus=bool(menus))
     # A front page or a bare list has no article, and gives all that it shows.
     lines = [block.text() for block in article or blocks if article or not _in_page_footer(block)]
-    if document.url:  # A mail has none.
-        _refuse_a_notice(source.title, lines, must_be_long=is_web(document.url) and not article)
+    _refuse_a_notice(source.title, lines, must_be_long=is_web(document.url) and not article)
     if source.published:
         # For want of a better one, trafilatura takes a date from the middle of a sentence.
         day = source.published.isoformat()
@@ -103,7 +105,8 @@ def draft(document: Document) -> str:
 
 def fragment_lines(markup: str) -> list[str]:
     """All that a piece of HTML within another kind of document shows."""
-    return [line for block in blocks_of(_tree(f"<html><body>{markup}")) for line in block.text().splitlines()]
+    blocks = blocks_of(_tree(f"<html><body>{_repaired(markup)}"))
+    return [line for block in blocks for line in block.text().splitlines()]
 
 
 def _markdown(block: Block) -> str:
@@ -155,7 +158,10 @@ def _refuse_a_notice(title: str, lines: Sequence[str], *, must_be_long: bool) ->
 
 
 def _markup(document: Document) -> str:
-    _, markup = html_to_unicode(document.content_type, document.body, url=document.url)
+    return _repaired(html_to_unicode(document.content_type, document.body, url=document.url)[1])
+
+
+def _repaired(markup: str) -> str:
     markup = _END_OF_PAGE.sub("", _EDGAR_WRAPPER.sub("", _CONTROL.sub("", markup)))
     return _WRAPPED_JAPANESE.sub(r"\1", markup.replace("\r\n", "\n"))
 
@@ -164,6 +170,8 @@ def _tree(markup: str) -> HtmlElement:
     # It refuses a lone paragraph that does not say that it is HTML.
     if (tree := load_html(markup if _WHOLE_PAGE.search(markup) else f"<html><body>{markup}")) is None:
         raise Unreadable("no main text")
+    for element in tree.xpath("//div[@role='table']/descendant-or-self::*[@role]"):
+        element.tag = _TABLE_ROLES.get(element.get("role"), element.tag)
     return tree
 
 

@@ -7,6 +7,7 @@ it would keep. Those are kept whole, with the blocks around them that belong to 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import requests  # noqa: F401 (It silences a warning about SOCKS that importing trafilatura sets off.)
 from lxml.html import HtmlElement
@@ -28,8 +29,12 @@ _CLUTTER_NAMES = re.compile(
     |footer|modal|popup|author|bio|tags|hidden|sr-only|outbrain|taboola|gallery|slideshow|carousel)(?![a-z])""",
     re.VERBOSE,
 )
+_STOP = re.compile("[.。]")
+_LABEL = re.compile(r"[\w ]{1,15}[:：]|【")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _MOST_MENU_ITEMS = 2  # In a document, as opposed to a page of a site.
+_MOST_ABOVE, _LONGEST_BREAK = 8, 4  # Blocks.
+_MOST_TEASERS = 0.25  # Of an article's text.
 _MOSTLY_LINKS = 0.5
 _SHORTEST_PARAGRAPH = 40  # Characters, of which Japanese needs fewer.
 
@@ -49,8 +54,10 @@ def article_of(
     places = {_place(block) for block in chosen if _is_paragraph(block)} - {None}
     first, last, kept = blocks.index(chosen[0]), blocks.index(chosen[-1]), set(chosen)
 
+    story = _story_around(blocks, first, last, clutter)
+
     def belongs(at: int, block: Block) -> bool:
-        if block.element not in inside:
+        if block.element not in inside and not (at in story and at not in range(first, last)):
             return _place(block) in places and _is_paragraph(block) and not _in_another_article(block, frame)
         if _in_another_article(block, frame):
             return False
@@ -58,14 +65,55 @@ def article_of(
             return True
         is_next_to_table = any(each.rows for each in blocks[at : at + 4])
         return block.link_share < _MOSTLY_LINKS and (
-            is_next_to_table or (first < at < last and _is_text(block))
+            is_next_to_table or (story.start < at < story.stop and _is_text(block))
         )
 
-    return [
+    return _without_teasers(
+        [
+            block
+            for at, block in enumerate(blocks)
+            if block in kept or (belongs(at, block) and not clutter.holds(block.element))
+        ]
+    )
+
+
+def _without_teasers(article: list[Block]) -> list[Block]:
+    """Links in a row, or one after "Related:", are other stories' headlines, unless they are the article."""
+    links = [False, *map(_is_link, article), False]
+    teasers = {
         block
-        for at, block in enumerate(blocks)
-        if block in kept or (belongs(at, block) and not clutter.holds(block.element))
-    ]
+        for at, block in enumerate(article)
+        if links[at + 1] and (links[at] or links[at + 2] or _LABEL.match(block.text()))
+    }
+    is_list = sum(block.size for block in teasers) > _MOST_TEASERS * sum(block.size for block in article)
+    return article if is_list else [block for block in article if block not in teasers]
+
+
+def _is_link(block: Block) -> bool:
+    """A stop shows a sentence, an address or a price."""
+    return _is_menu_item(block) and not (
+        block.rows or block.element.tag == "h1" or _STOP.search(block.text())
+    )
+
+
+def _story_around(blocks: Sequence[Block], first: int, last: int, clutter: "_Clutter") -> range:
+    """From the headline, if it is close above, to the last paragraph that follows without a break."""
+    above = range(first - 1, max(first - _MOST_ABOVE, 0) - 1, -1)
+    start = next((at for at in above if blocks[at].element.tag == "h1"), first)
+    end = last
+    for at in range(last + 1, len(blocks)):
+        block = blocks[at]
+        if at - end > _LONGEST_BREAK:
+            break
+        if _is_paragraph(block) and not clutter.holds(block.element) and _is_near(block, blocks[last]):
+            end = at
+    return range(start, end + 1)
+
+
+def _is_near(block: Block, other: Block) -> bool:
+    """Whether they share a parent or a grandparent, other than the page itself."""
+    own, its = (set(list(_lineage(each.element))[:3]) for each in (block, other))
+    return any(element.tag not in ("body", "html") for element in own & its)
 
 
 class _Clutter:
@@ -156,7 +204,9 @@ def _is_paragraph(block: Block) -> bool:
 
 
 def _is_text(block: Block) -> bool:
-    return block.element.tag in ("p", "li", "dt", "dd", "pre", "blockquote", "h2", "h3", "h4", "h5", "h6")
+    tags = ("p", "li", "dt", "dd", "pre", "blockquote", "h2", "h3", "h4", "h5", "h6")
+    is_among_paragraphs = any(each.tag == "p" for each in islice(block.element.itersiblings(), 1))
+    return block.element.tag in tags or (is_among_paragraphs and block.size >= _SHORTEST_PARAGRAPH / 2)
 
 
 def _is_caption(block: Block) -> bool:

@@ -134,7 +134,9 @@ def _lines(pages: Sequence[_Page], *, is_draft: bool) -> tuple[list[Line], float
         for text in filter(str.strip, (*unwrapped(page.vertical).splitlines(), page.sideways)):
             is_first = bool(page.vertical) and not (lines and lines[-1].page == page.number)
             lines.append(
-                Line(text.strip(), page.number, room=0 if page.vertical else None, is_apart=not is_first)
+                Line(
+                    text.strip(), page.number, space_left=0 if page.vertical else None, is_apart=not is_first
+                )
             )
     return lines, body_size
 

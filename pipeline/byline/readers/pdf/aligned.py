@@ -17,6 +17,7 @@ from byline.text.tables.notation import is_figure, is_unit
 _WIDEST_ROW_GAP, _WIDEST_HEADING_GAP = 4.5, 3.2
 _MOST_LABELS_IN_A_ROW = 5
 _MOST_COLUMNS = 40
+_ITEM_NUMBER = re.compile(r"\d\d?")
 _UNFINISHED = re.compile(
     r"(?:\b(?:of|and|or|the|to|for|in|on|from|by|per|at)|[,、のるに]|及び|による|に係る)$"
 )
@@ -63,7 +64,13 @@ def with_tables(rows: Sequence[Row], rules: Sequence[Rule], *, is_draft: bool) -
 def _figures(row: Row) -> list[Phrase]:
     if len(row) < 2 or not has_figures([phrase.text for phrase in row]):
         return []
-    return [phrase for phrase in row[1:] if is_figure(phrase.text)]
+    numbering = [
+        phrase
+        for phrase, after in pairwise(row)
+        if _ITEM_NUMBER.fullmatch(phrase.text) and after.left - phrase.right < 1.3 * phrase.size
+        if not is_figure(after.text)
+    ]
+    return [phrase for phrase in row[1:] if is_figure(phrase.text) and phrase not in numbering]
 
 
 def _end_of_figures(rows: Sequence[Row], start: int) -> int:
@@ -90,7 +97,7 @@ def _end_of_figures(rows: Sequence[Row], start: int) -> int:
 def _is_label(row: Row, edge: float) -> bool:
     """`edge` is where the figures begin."""
     if row[-1].right < edge:
-        return not row[0].table
+        return not (row[0].table or row[-1].text.endswith("。"))
     return len(row) == 1 and row[0].centre < edge and not is_sentence(row[0].text) and row[0].text[-1:] != ":"
 
 
@@ -144,7 +151,7 @@ class _Table:
         return [
             phrase
             for at, phrase in enumerate(row)
-            if phrase.left >= self._edge or (phrase.right > self._edge and is_figure(phrase.text) and not at)
+            if phrase.left >= self._edge or (phrase.right > self._edge and (at or is_figure(phrase.text)))
         ]
 
     def _is_heading(self, row: Row, left: float) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from byline.readers.pdf.rows import Row, size_of
-from byline.text.tables.notation import folded, is_figure, unit_in
+from byline.text.tables.notation import folded, has_scale, is_figure
 
 _MOST_ROWS = 4  # At either edge.
 _NEARBY = 2  # Pages, since left and right ones may differ.
@@ -84,12 +84,11 @@ def _running(
             at: others[at] for at in range(page - _NEARBY, page + _NEARBY + 1) if at != page and at in others
         }
         steps = [_step(edge, other, at - page) for at, other in nearby.items()]
-        is_unit = (unit := unit_in(edge.text[:200])) and unit.scale > 1
         recurs = "same" in steps and len(others) >= min(3, count) and size_of(edge.row) < 1.3 * body_size
         if "counts" in steps or _is_page_number(edge, page):
             yield from (*pending, edge.row)
             pending = []
-        elif recurs and not is_unit and len(edge.row) <= 3:
+        elif recurs and not has_scale(edge.text[:200]) and len(edge.row) <= 3:
             pending.append(edge.row)
             if edge.gap > (1.6 if len(edge.row) == 1 else 2.6):
                 yield from pending

@@ -21,12 +21,12 @@ _LONGEST_WORD = 40
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """`room` is the space left at its end, and `is_apart` whether its place shows that it starts afresh."""
+    """`space_left` is at its end, and `is_apart` whether its place shows that it starts afresh."""
 
     text: str
     page: int
     size: float = 0
-    room: float | None = None
+    space_left: float | None = None
     is_apart: bool = True
     is_table: bool = False
 
@@ -38,10 +38,12 @@ def lines_of(rows: Sequence[Row], page: int, is_draft: bool) -> Iterator[Line]:
         size, near = size_of(row), slice(max(0, at - _NEARBY), at + _NEARBY + 1)
         margin = _margin(row, rows[near], widest)
         usual = min((gap for gap in gaps[near] if gap > 0.9 * size), default=size)
-        room = (margin - row[-1].right) / size if row[-1].right - row[0].left > _NARROWEST * size else None
+        space_left = (
+            (margin - row[-1].right) / size if row[-1].right - row[0].left > _NARROWEST * size else None
+        )
         has_columns = any(after.left - before.right > 2.5 * size for before, after in pairwise(row))
         is_apart = has_columns or gaps[at] > min(1.3 * usual, 2.8 * size)
-        yield Line(line_of(row, is_draft), page, size, room, is_apart)
+        yield Line(line_of(row, is_draft), page, size, space_left, is_apart)
 
 
 def _margin(row: Row, nearby: Sequence[Row], widest: float) -> float:
@@ -126,4 +128,6 @@ def _runs_on(line: Line, following: Line) -> bool:
     # The line was full if the next word would not have fitted.
     word = following.text.split()[0]
     needed = 2.5 if count_wide(word[:1]) else 0.62 * len(word) + 2
-    return runs_on(line.text, following.text, is_unfinished or (line.room is not None and line.room < needed))
+    return runs_on(
+        line.text, following.text, is_unfinished or (line.space_left is not None and line.space_left < needed)
+    )

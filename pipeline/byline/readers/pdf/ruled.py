@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from byline.readers.grids import cell_text
 from byline.readers.pdf.aligned import Span, spans_of
@@ -64,26 +64,46 @@ class _Mesh:
 
     def grid(self, words: Iterable[Word], is_draft: bool) -> Grid | None:
         """None for a frame or a chart."""
-        held: dict[Place, list[Word]] = defaultdict(list)
+        inside: dict[Place, list[Word]] = defaultdict(list)
         for word in words:
             x, y = _middle(word)
             if cell := self._cell_at.get((bisect_right(self._ys, y) - 1, bisect_right(self._xs, x) - 1)):
-                held[cell].append(word)
-        lines = {cell: rows_of(phrases_of(words)) for cell, words in held.items()}
+                inside[cell].append(word)
+        lines = {cell: rows_of(phrases_of(words)) for cell, words in inside.items()}
         if len({column for _, column in lines}) < 2 or self._is_a_frame(lines):
             return None
         bands = [
             [self._cell_at[row, column] for column in range(len(self._xs) - 1)]
             for row in range(len(self._ys) - 1)
         ]
+        for cell in list(lines):
+            self._split_list(cell, bands, lines)
         tall = {cell for row, band in enumerate(bands) for cell in band if cell[0] != row}
-        rights = {cell: self._xs[column + 1] for (_, column), cell in self._cell_at.items()}
+        rights = {cell: self._xs[column + 1] for band in bands for column, cell in enumerate(band)}
         rows = [row for band in bands for row in _rows_in(band, lines, tall, rights)]
         parts = [_parts_of(column) for column in zip(*rows, strict=True)]
         return [
             [text for cell, spans in zip(row, parts, strict=True) for text in _texts(cell, spans, is_draft)]
             for row in rows
         ]
+
+    def _split_list(self, cell: Place, bands: list[list[Place]], lines: dict[Place, list[Row]]) -> None:
+        """Lines may part the figures of several rows, and leave their labels or rates in one tall cell."""
+        top, column = cell
+        rows = list(takewhile(lambda row: bands[row][column] == cell, range(top, len(bands))))
+        if len(rows) < 2 or len(lines[cell]) < 2:
+            return
+        right = self._xs[max(at for at, each in enumerate(bands[top]) if each == cell) + 1]
+        beside = [lines.get(each, []) for row in rows for each in bands[row] if each != cell]
+        heights = _distinct(line[0].y for each in beside if _holds_figures(each) for line in each)
+        labels = list(_paragraphs(lines[cell], heights, right))
+        if len(labels) > max(1, len(heights) / 2) and all(_is_level(label, heights) for label in labels):
+            del lines[cell]
+            for row in rows:
+                bands[row] = [(row, column) if each == cell else each for each in bands[row]]
+            for label in labels:
+                row = bisect_right(self._ys, label[0][0].y - label[0][0].size / 3) - 1
+                lines.setdefault((row, column), []).extend(label)
 
     @staticmethod
     def _is_a_frame(lines: dict[Place, list[Row]]) -> bool:

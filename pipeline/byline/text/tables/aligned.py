@@ -8,7 +8,7 @@ from itertools import takewhile
 from byline.text.scripts import count_tokens, count_wide, join
 from byline.text.tables.block import Block, fit_heading, is_rule, usual_width
 from byline.text.tables.headings import MOST_LEVELS
-from byline.text.tables.notation import PERIOD, folded, is_figure, is_unit, is_year, unit_in
+from byline.text.tables.notation import PERIOD, folded, has_scale, is_figure, is_unit, is_year
 
 _LONGEST_LINE = 300
 _LONGEST_LABEL = 25  # Tokens.
@@ -19,7 +19,7 @@ _JAPANESE_HEADING = re.compile(r"円\s+銭|\S+")
 # A note's mark, "$", △ and a closing bracket may stand off from their figure.
 _WORD = r"(?:※\S+ )?(?:\(?[$£€¥￥]\s*|[△▲(（] ?)?{}(?: ?[%％)）](?!\S))?"
 _SPACED_WORD = re.compile(_WORD.format(r"\S+"))
-_ALIGNED_WORD = re.compile(_WORD.format(r"(?:-?\d{1,3}(?: \d{3})+(?!\S)|\S+)"))
+_ALIGNED_WORD = re.compile(_WORD.format(r"(?:-?\d{1,3}(?: \d{3})+(?!\S)|(?:19|20)\d\d \(\w\)|\S+)"))
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _HEADING = re.compile(
     rf"""(?:\d\d?\ )?{_MONTH}\ (?:\d\d?,\ ?)?\d{{4}}|(?:[QH][1-4]|FY|Fiscal)\ (?:FY)?\d{{2,4}}\b
@@ -109,8 +109,8 @@ def aligned_block(lines: Sequence[str], span: range, free: int) -> Block | None:
     if headings:
         return Block(range(min(headings), span.stop), headings, labels | rows, width, labels_wrap=True)
     near = [*above[-1:], *takewhile(lambda at: may_be_label(lines[at]), reversed(above))]
-    has_scale = any((unit := unit_in(lines[at][-200:])) and unit.scale > 1 for at in near)
-    return Block(span, {}, rows, width, labels_wrap=True) if has_scale and len(rows) > 1 else None
+    is_scaled = any(has_scale(lines[at][-200:]) for at in near)
+    return Block(span, {}, rows, width, labels_wrap=True) if is_scaled and len(rows) > 1 else None
 
 
 def _has_text(line: str) -> bool:

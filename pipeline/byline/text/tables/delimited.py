@@ -5,21 +5,21 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from byline.text.tables.block import Block, compact, fit_heading, is_rule, usual_width
-from byline.text.tables.headings import MOST_LEVELS, count_heading_rows, has_figures
+from byline.text.tables.headings import MOST_LEVELS, count_heading_rows, has_amounts, has_figures
 from byline.text.tables.notation import is_figure, opens_figure
 
 _PIPE = re.compile(r"(?<!\\)\|")
 
 
 def end_of_delimited(lines: Sequence[str], start: int, mark: str) -> int:
-    """A second rule means that another table has begun, with nothing between the two."""
+    """A second rule, or one below figures, means that another table has begun right after this one."""
     has_rule = False
     for at in range(start + 1, len(lines)):
         if mark not in lines[at]:
             return at
         if is_rule(lines[at]):
-            if has_rule:
-                rows = _cut(lines[max(start, at - MOST_LEVELS) : at])
+            rows = _cut(lines[max(start, at - MOST_LEVELS) : at])
+            if has_rule or (any(map(has_amounts, rows)) and not has_figures(rows[-1])):
                 levels = next((n for n, row in enumerate(reversed(rows)) if has_figures(row)), 1)
                 return max(start + 1, at - max(levels, 1))
             has_rule = True

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile, zip_longest
 
 from byline.text.scripts import count_tokens
 from byline.text.sentences import sentences
@@ -14,7 +15,7 @@ from byline.text.tables.headings import (
     has_figures,
     is_new_heading,
 )
-from byline.text.tables.notation import Unit, is_figure, is_unit, is_year, unit_in
+from byline.text.tables.notation import Unit, has_scale, is_bare_scale, is_figure, is_unit, is_year, unit_in
 from byline.text.tables.table import Row, Table
 
 _LINES_ABOVE = 4  # In which a caption and a unit are looked for.
@@ -31,15 +32,27 @@ def tables_in(text: str) -> list[Table]:
     lines = text.splitlines()
     tables: list[Table] = []
     of_document = Unit("", 1)
-    for block in _blocks(lines):
+    blocks = list(_blocks(lines))
+    for block, following in zip_longest(blocks, blocks[1:]):
         before = [line.strip() for line in lines[tables[-1].lines.stop if tables else 0 : block.lines.start]]
         above = _lines_above(list(filter(None, before)))
         of_document = _unit_of_document(before) or of_document
-        unit = (
-            _unit(block, above) or _unit_below(lines[block.lines.stop : block.lines.stop + 1]) or of_document
-        )
-        tables.append(Table(block.lines, _caption(above), unit.text, unit.scale, tuple(_rows(block))))
+        below = lines[block.lines.stop : following.lines.start if following else None]
+        rows, caption = tuple(_rows(block)), _caption(above)
+        unit = _unit(block, above) or _unit_below(below, is_last=not following)
+        if tables and not above and _continues(tables[-1], rows):
+            caption, unit = tables[-1].caption, unit or Unit(tables[-1].unit, tables[-1].scale)
+        unit = unit or of_document
+        tables.append(Table(block.lines, caption, unit.text, unit.scale, rows))
     return tables
+
+
+def _continues(table: Table, rows: Sequence[Row]) -> bool:
+    """A table too long for a page repeats its headings, and one too wide repeats its labels."""
+    if not (table.rows and rows):
+        return False
+    has_same_headings = any(rows[0].headings) and rows[0].headings == table.rows[-1].headings
+    return has_same_headings or [row.label for row in rows] == [row.label for row in table.rows]
 
 
 def _blocks(lines: Sequence[str]) -> Iterator[Block]:
@@ -63,7 +76,7 @@ def _lines_above(before: Sequence[str]) -> Sequence[str]:
     for count, line in enumerate(reversed(before[-2 * MOST_LEVELS :]), 1):
         if not may_be_label(line):
             break
-        if _has_scale(line) and is_unit(line):
+        if is_bare_scale(line):
             return before[-max(count + 1, _LINES_ABOVE) :]
     return before[-_LINES_ABOVE:]
 
@@ -87,23 +100,22 @@ def _caption(above: Sequence[str]) -> str:
 def _unit(block: Block, above: Sequence[str]) -> Unit | None:
     """A unit among the headings is the whole table's if it stands in the corner, or alone in its row."""
     stated = [row[0] for row in block.headings.values()]
+    labels = takewhile(lambda row: not any(row[1:]), block.rows.values())
+    stated += [row[0] for row in labels if is_bare_scale(row[0])]
     for row in block.headings.values():
         named = set(row[1:]) - {""}
         stated += [
-            cell for cell in named if len(named) == 1 and is_unit(cell) and (all(row[1:]) or _has_scale(cell))
+            cell for cell in named if len(named) == 1 and is_unit(cell) and (all(row[1:]) or has_scale(cell))
         ]
     units = [unit for text in (*stated, *reversed(above)) if (unit := unit_in(text[-400:]))]
     return next((unit for unit in units if unit.scale > 1), units[0] if units else None)
 
 
-def _has_scale(text: str) -> bool:
-    unit = unit_in(text)
-    return unit is not None and unit.scale > 1
-
-
-def _unit_below(lines: Sequence[str]) -> Unit | None:
-    """Only a note's. Any other line may belong to the next table."""
-    return next((unit_in(line[:400]) for line in lines if _NOTE.match(line)), None)
+def _unit_below(below: Sequence[str], *, is_last: bool) -> Unit | None:
+    """A note's, or one on a line of its own that is too far from the next table to be that one's."""
+    line = below[0].strip() if below else ""
+    is_far = is_last or len(below) > 2 * MOST_LEVELS
+    return unit_in(line[:400]) if _NOTE.match(line) or (is_far and is_bare_scale(line)) else None
 
 
 def _unit_of_document(lines: Sequence[str]) -> Unit | None:

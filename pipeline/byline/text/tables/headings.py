@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 
-from byline.text.tables.notation import PERIOD, folded, is_figure, is_unit, is_year, unit_in
+from byline.text.tables.notation import PERIOD, folded, is_bare_scale, is_figure, is_unit, is_year, unit_in
 
 Grid = Sequence[Sequence[str]]
 
 MOST_LEVELS = 6
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _WHOLE_PERIOD = re.compile(
     r"\b(?:end(?:ed|ing)|as (?:of|at))\b|^(?:fiscal|year)(?: years?)?$|[a-z] \d\d?(?:,|$)|^\d\d? [a-z]+$",
     re.IGNORECASE,
@@ -19,9 +21,13 @@ def has_figures(row: Sequence[str]) -> bool:
     figures = [cell for cell in row[1:] if cell and is_figure(cell)]
     if not figures or not all(map(is_year, figures)):
         return bool(figures)
-    years = sorted({int(folded(cell)[:4]) for cell in figures})
+    years = sorted({int(year) for year in _YEAR.findall(folded(" ".join(row[1:])))})
     in_sequence = len(years) > 1 and years[-1] - years[0] == len(years) - 1
     return not (in_sequence or _is_corner(row[0]))
+
+
+def has_amounts(row: Sequence[str]) -> bool:
+    return any(cell and is_figure(cell) and not is_year(cell) for cell in row[1:])
 
 
 def _is_corner(cell: str) -> bool:
@@ -63,6 +69,10 @@ def is_new_heading(row: Sequence[str]) -> bool:
 
 def spread(upper: Sequence[str], lower: Sequence[str]) -> list[str] | None:
     """`upper` over the columns of `lower`, where it is plain which of them each heading spans."""
+    # An earnings summary sets a rate of change beside each amount, but for those per share.
+    amounts = list(accumulate(folded(heading) != "%" for heading in lower))
+    if amounts and amounts[0] and amounts[-1] == len(upper) and all(map(is_unit, lower)):
+        return [upper[count - 1] for count in amounts]
     if not upper or len(lower) % len(upper):
         return None
     span = len(lower) // len(upper)
@@ -82,8 +92,8 @@ def _spread_in_place(upper: Sequence[str], lower: Sequence[str]) -> list[str] | 
 
 def _heads_every_column(heading: str) -> bool:
     """As "(in millions)" or "Year ended June 30," does. "2031" or "Life (years)" may head only its own."""
-    if unit := unit_in(heading):
-        return unit.scale > 1 and is_unit(heading)
+    if unit_in(heading):
+        return is_bare_scale(heading)
     return bool(_WHOLE_PERIOD.search(folded(heading)))
 
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 _SCALES = {
     name: 10**power
     for power, names in {
-        3: "thousand k 000 千",
+        3: "thousand k t 000 千",
         4: "万",
         5: "lakh",
         6: "million m mm mn mil mln mio 百万",
@@ -21,9 +21,8 @@ _SCALES = {
     for name in names.split()
 }
 _SIGN = r"[A-Z]{0,3}[$£€¥₹₩]"
-_CURRENCY = (
-    rf"(?:{_SIGN}|(?-i:USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|CNY|RMB|HKD|SGD|SEK|NOK|DKK|INR|KRW|ZAR|RM|Rs))"
-)
+_CODE = "USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|CNY|RMB|HKD|SGD|SEK|NOK|DKK|INR|KRW|ZAR"
+_CURRENCY = rf"(?:{_SIGN}|(?-i:{_CODE}|RM|Rs))"
 _WORD = "thousand|million|billion|trillion|lakh|crore"
 _SHORT = "mln|mil|mio|bln|trn|mm|mn|bn|tn|[kmb]"
 _KANJI_SCALE = "百万|千万|十億|10億|[千万億兆]"
@@ -35,7 +34,8 @@ _COUNTER = "円|米?ドル|ユーロ|ポンド|元|株|人|名|件|台|本|個|�
 _FIGURE = re.compile(
     rf"""(?:※\ ?\d\d?(?:\ ?[,、.]?\ ?※\ ?\d\d?|[,、]\d){{0,6}}\ |[※*†]\ ?)?
     (?P<before>[-+−–△▲(]?\ ?(?:{_CURRENCY}\ ?)?[-+−–△▲(]?)\ ?
-    (?P<digits>\d{{1,3}}(?:,\d{{3}}){{1,6}}(?:\.\d+)?|\d{{1,3}}(?:\ \d{{3}}){{1,6}}(?:\.\d+)?
+    (?P<digits>\d{{1,3}}(?:,\d\d){{0,4}}(?:,\d{{3}}){{1,6}}(?:\.\d+)?
+    |\d{{1,3}}(?:\ \d{{3}}){{1,6}}(?:\.\d+)?
     |\d{{1,18}}(?:\.\d+)?(?:e[+-]\d\d?)?|\.\d+)(?P<minus>-?)
     \ ?\)?\ ?(?:(?P<scale>{_WORD}|{_SHORT}|{_KANJI_SCALE})\ ?)?
     (?P<unit>%|pts?|pp|bps|[xp¢]|cents|{_COUNTER}|{_CURRENCY})?\ ?\)?
@@ -50,10 +50,11 @@ _OPENS = re.compile(rf"\(?{_SIGN} ?\(?|[(△▲]")
 _CLOSES = re.compile(r"\) ?%?|% ?\)?")
 
 _SCALE = re.compile(
-    rf"""(?:\bin\ ?|\(|^|{_CURRENCY}\ ?(?:in\ ?)?)(?:{_CURRENCY}\ ?)?
+    rf"""(?:\bin\ ?|\(|^|{_CURRENCY}[\ '’]?(?:in\ ?)?)(?:{_CURRENCY}\ ?)?
     (?P<word>{_WORD})s?\b(?!\ of\ (?!{_COUNTED}))
     |\b(?P<plural>{_WORD})s(?=\ of\ {_COUNTED}|\)|,\ except)
     |{_CURRENCY}\ ?(?:in\ )?\(?['’‘]?(?P<short>000|{_SHORT})(?:['’]?s)?(?![\w&]|[,.]\d)
+    |(?:^|\(|\bin\ )(?P<prefix>[mkt])(?:(?-i:{_CODE})|[€£])(?![\w]|\ \d)
     |(?:^|\(|\bin\ |(?<!\d)['’‘])(?P<zeros>000|bn|mn)(?:['’]?s)?(?![\w]|[,.]\d)
     |(?<![\d.,〇一二三四五六七八九十百千万億数何])
     (?P<kanji>{_KANJI_SCALE})(?:{_COUNTER}|{_CURRENCY}|\)|$)""",
@@ -128,7 +129,7 @@ def is_year(cell: str) -> bool:
 
 
 def opens_figure(cell: str) -> bool:
-    return len(cell) < 7 and bool(_OPENS.fullmatch(folded(cell)))
+    return len(cell) < 7 and bool(_OPENS.fullmatch(folded(cell))) and not has_scale(cell)
 
 
 def closes_figure(cell: str) -> bool:
@@ -146,6 +147,11 @@ def unit_in(text: str) -> Unit | None:
     return None
 
 
+def has_scale(text: str) -> bool:
+    unit = unit_in(text)
+    return unit is not None and unit.scale > 1
+
+
 def _statement(text: str, found: re.Match[str]) -> str:
     """The whole of the brackets that hold a scale, since they also give its currency and its exceptions."""
     start, end = text.rfind("(", 0, found.start() + 1), text.find(")", found.end() - 1)
@@ -158,3 +164,7 @@ def is_unit(cell: str) -> bool:
     """Whether the cell says nothing but a unit."""
     unit = unit_in(cell)
     return unit is not None and len(folded(cell).strip("() ").removeprefix("単位:")) <= len(unit.text) + 3
+
+
+def is_bare_scale(text: str) -> bool:
+    return len(text) < 200 and has_scale(text) and is_unit(text)
