@@ -94,7 +94,7 @@ def test_flags_are_walked_by_key_and_button_and_each_has_an_address(visit):
     expect(card(page)).to_contain_text("byline accept 5e1f0c2a length")
     page.get_by_role("button", name="Next flag").click()
     expect(card(page)).to_contain_text("page 7")
-    page.get_by_role("link", name="Link to this flag").click()
+    page.get_by_role("link", name="Flag 1 of 3").click()
     assert page.url.endswith("#evidence-title")
     page.locator("body").dispatch_event("keydown", {"key": "p", "isComposing": True})
     expect(card(page)).to_contain_text("page 7")

@@ -7,11 +7,13 @@ from io import BytesIO
 from pathlib import Path
 from string import Formatter
 
+import docx
 import lxml.html
 import pytest
 
 from byline.testing import Refuse, answer, plain_reporter
 from render.samples import MARKUP
+from report_scenes import Desk, outline
 from scenes import ASK, CROSSING, GOOD, PAGES, SEATS, TITLE
 
 TABLE = """Results (in thousands)
@@ -153,11 +155,115 @@ def test_a_paused_job_shows_its_findings_and_takes_a_note(app, bedrock, news):
     assert find(written, "//h1") == [TITLE] and not find(written, "//button[@data-key='u']")
 
 
+def edited_in_word(client, address):
+    document = docx.Document(BytesIO(client.get(f"{address}/download?format=docx&clean=1").data))
+    for paragraph in document.paragraphs[-2:]:
+        paragraph._p.getparent().remove(paragraph._p)
+    document.save(file := BytesIO())
+    return {"outline_file": (BytesIO(file.getvalue()), "outline.docx")}
+
+
+@pytest.mark.parametrize("way", ["words", "text", "file"])
+def test_a_paused_reports_outline_is_changed(app, bedrock, news, way):
+    client, bedrock.otherwise = app(), Desk()
+    order = client.post("/new", data={"topic": "ferry", "form": "report", "pause": "on"})
+    (shown,) = find(finished(client, order), "//textarea[@name='outline']")
+    assert "## Costs (×2)\nWhat is known." in shown
+    if way == "words":
+        bedrock.script(outline("The ship", "Costs"))
+    change = {
+        "words": lambda: {"note": "Drop the petition."},
+        "text": lambda: {"outline": shown.partition("## The petition")[0].replace("\n", "\r\n")},
+        "file": lambda: edited_in_word(client, order.location),
+    }[way]()
+    resumed = client.post(f"{order.location}/resume", data={"version": 1, "outline": shown} | change)
+    report = finished(client, resumed)
+    assert find(report, "//article/h2") == ["The ship", "Costs"]
+    assert not find(report, "//button[@data-key='u']")
+
+
+def test_an_outline_with_no_section_is_refused_and_kept(app, bedrock, news):
+    client, bedrock.otherwise = app(), Desk()
+    order = client.post("/new", data={"topic": "ferry", "form": "report", "pause": "on"})
+    finished(client, order)
+    refused = client.post(f"{order.location}/resume", data={"version": 1, "outline": "Just costs."})
+    assert "outline.md holds no section" in refused.text
+    assert find(refused, "//*[@role='alert']//textarea") == ["Just costs."]
+
+
+def test_a_form_of_the_users_own_can_be_chosen(app, bedrock, news, tmp_path):
+    (tmp_path / "form-obituary.en.md").write_text("Begin with the death.")
+    client = app(prompts=tmp_path)
+    assert find(client.get("/new"), "//select[@name='form']/option")[-2:] == ["Report", "obituary"]
+    bedrock.script(ASK, GOOD)
+    finished(client, client.post("/new", data={"topic": "ferry", "form": "obituary"}))
+    assert "Begin with the death." in bedrock.asked[0].system + bedrock.asked[0].message
+
+
+@pytest.mark.parametrize(
+    ("path", "form", "words"),
+    [
+        ("/new", {"topic": "バス", "length": "長め"}, "「長め」という分量"),
+        ("/new", {"topic": "バス", "urls": "www.example.com"}, "URLではありません"),
+        ("/check", {"draft": "見出し\n本文だ[1]。", "urls": "plan.pdf"}, "URLではありません"),
+        ("/check", {"draft": "見出し\n本文だ[1]。"}, "リンクがない"),
+        ("/check", {"draft": "あ" * 350_000}, "上限の1MB"),
+        ("/check", {}, "原稿がありません"),
+    ],
+)
+def test_a_usual_mistake_is_explained_in_the_editors_language(app, path, form, words):
+    refused = app().post(path, data=form, headers={"Accept-Language": "ja"})
+    assert refused.status_code == 400 and words in find(refused, "//*[@role='alert']")[0]
+    assert set(form.values()) <= set(find(refused, "//textarea | //input/@value"))
+
+
+def test_the_title_and_the_whole_text_are_edited_together(app, flagged):
+    client = app()
+    form = {"version": 1, "title": "A new ferry", "body": f"{SEATS}\r\n\r\n{CROSSING}"}
+    page = client.post(f"/jobs/{flagged}/rewrite", data=form, follow_redirects=True)
+    assert find(page, "//h1") == ["A new ferry"] and find(page, "//p[@class='status']/b") == ["Ready"]
+    assert len(find(page, "//article/p")) == 2
+
+
+def test_an_uploaded_report_is_checked_by_its_own_links_and_each_dead_one_is_settled_alone(
+    app, bedrock, news
+):
+    links = {
+        "launch": "The Petrel carries 240 passengers",
+        "gone": "It has 3 decks",
+        "lost": "It has 2 masts",
+    }
+    body = "".join(f'<p>{words} (<a href="{news.url}/{to}">Post</a>).</p>' for to, words in links.items())
+    client = app()
+    form = {"draft_file": (BytesIO(f"<h1>Ferry</h1>{body}".encode()), "report.html")}
+    audit = finished(client, client.post("/check", data=form))
+    assert "1 supported, 0 unsupported, 0 uncited, 2 behind a link" in find(audit, "//*[@class='counts']")[0]
+    assert find(audit, "//article//*[@class='flag']") == ["Source not read"] * 2
+    (point,) = find(audit, "//*[@id='problem-2']//input[@name='point']/@value")
+    page = client.post(
+        f"{audit.request.path}/accept", data={"version": 1, "point": point}, follow_redirects=True
+    )
+    (left,) = find(page, "//aside//*[@class='points']//li")
+    assert "/gone" in left
+
+
+def test_a_check_that_was_cut_short_goes_on(app, bedrock, news):
+    client, judge = app(), bedrock.judge
+    bedrock.judge = Refuse("AccessDeniedException", "No.")
+    form = {"draft": f"Ferry\n{SEATS}", "urls": news.urls["launch"]}
+    page = finished(client, client.post("/check", data=form))
+    bedrock.judge = judge
+    (action,) = find(page, "//form[button='Go on']/@action")
+    (version,) = find(page, "//form[button='Go on']/input[@name='version']/@value")
+    page = finished(client, client.post(action, data={"version": version}))
+    assert find(page, "//p[@class='status']/b") == ["Ready"]
+
+
 def test_a_failed_job_says_why_and_can_be_tried_again(app, bedrock, news):
     client = app()
     bedrock.script(Refuse("AccessDeniedException", "No."), ASK, GOOD)
     failed = finished(client, client.post("/new", data={"topic": "ferry"}))
-    assert "try again" in failed.text and find(failed, "//section[@class='points']//li")
+    assert "try again" in failed.text and find(failed, "//*[@class='notice bad']//b") == ["Access denied"]
     (action,) = find(failed, "//main//form/@action")
     assert find(finished(client, client.post(action, data={"version": 0})), "//h1") == [TITLE]
 

@@ -1,5 +1,6 @@
 """`byline serve` as a process, in headless Chromium."""
 
+import re
 import subprocess
 import sys
 import threading
@@ -127,19 +128,21 @@ def test_on_a_phone_in_japanese_a_draft_is_checked_and_approved_by_tap(serve, ta
     page = tab(serve(), locale="ja-JP", color_scheme="dark", **PHONE)
     page.get_by_role("link", name="原稿を照合").first.tap()
     page.locator("[name=draft]").fill("# 霧羽市の自動運転バス\n\n運賃は片道300円だ[1]。車両は3台ある[1]。")
+    page.get_by_text("手元の資料と照合する").tap()
     page.locator("[name=files]").set_input_files(DOCUMENTS / "霧羽市-自動運転バス.md")
     page.get_by_role("button", name="照合する").tap()
     page.get_by_role("button", name="次の指摘").tap()
     card = page.locator(".card:visible")
     expect(card.locator("blockquote")).to_contain_text("片道200円")
+    expect(card.get_by_role("button", name="承認")).to_be_in_viewport()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
     for composing in ({"isComposing": True}, {"keyCode": 229}):
         page.locator("body").dispatch_event("keydown", {"key": "e", **composing})
     expect(page.locator("main .editor")).to_have_count(0)
-    card.get_by_label("正しいと判断した理由").fill("市に電話で確認")
-    card.get_by_label("確認者の名前").fill("整理部")
-    card.get_by_role("button", name="承認する").tap()
+    card.get_by_label("承認の理由").fill("市に電話で確認")
+    card.get_by_label("確認者名").fill("整理部")
+    card.get_by_role("button", name="承認").tap()
     expect(page.locator(".status b")).to_have_text("承認済み")
     expect(page.locator(".points")).to_contain_text("整理部が")
 
@@ -149,3 +152,25 @@ def test_on_a_phone_in_japanese_a_draft_is_checked_and_approved_by_tap(serve, ta
     assert download.value.suggested_filename == "霧羽市の自動運転バス.docx"
     unnamed = "input:not([type=hidden], label *, [aria-label]), textarea:not(label *, [aria-label])"
     expect(page.locator(unnamed)).to_have_count(0)
+
+
+def test_a_pasted_report_keeps_its_links_and_the_list_follows_the_work(serve, tab, bedrock, news):
+    go_on, judge = threading.Event(), bedrock.judge
+    bedrock.judge = lambda asked: (go_on.wait(60), judge(asked))[-1]
+    page = tab(serve(), permissions=["clipboard-read", "clipboard-write"])
+    page.get_by_role("link", name="Check a draft").first.click()
+    page.wait_for_load_state()
+    copied = f'<h1>フェリー</h1><p>It carries 240 passengers (<a href="{news.url}/launch">Post</a>).</p>'
+    page.evaluate("html => navigator.clipboard.write([new ClipboardItem({'text/html': html})])", copied)
+    page.keyboard.press("Control+V")
+    expect(page.locator("[name=draft]")).to_have_value(re.compile(r"# フェリー.*\[Post\]\(.?http", re.DOTALL))
+    page.get_by_role("button", name="Check it").click()
+    expect(page.get_by_role("log")).to_contain_text("/launch")
+
+    page.get_by_role("link", name="Articles").click()
+    expect(page.locator(".jobs .pill")).to_have_text("Checking")
+    go_on.set()
+    expect(page.locator(".jobs .pill")).to_have_text("Ready")
+    page.get_by_label("Search").fill("zeppelin")
+    expect(page.get_by_text("No article matches")).to_be_visible()
+    expect(page.get_by_label("Search")).to_be_focused()

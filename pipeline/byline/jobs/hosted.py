@@ -33,6 +33,7 @@ from byline.threads import spawn
 from byline.writing.brief_parser import brief_for, today_in, typed_text
 from byline.writing.decisions import Point
 from byline.writing.limits import dollars_for
+from byline.writing.outline import Outline
 
 _RUNS_REMEMBERED = 200
 _LEASE_SECONDS = 35  # For so long after a kill, a job on S3 is still locked.
@@ -60,6 +61,10 @@ class HostedJobs:
         """The latest of each job that this server has worked on, oldest first."""
         with self._lock:
             return dict(self._runs)
+
+    def run_of(self, id: str) -> Run | None:
+        """The latest one, by its own id or its job's."""
+        return next((run for run in reversed(self.runs.values()) if id in (run.id, run.job_id)), None)
 
     def settings_of(self, job: Job) -> Settings:
         """Those that this server would work on it with."""
@@ -112,11 +117,17 @@ class HostedJobs:
         return self._go_on(Order(kind="fix", id=id, text=point, version=version))
 
     def accept(self, id: str, points: Sequence[str], note: str, by: str, version: int | None) -> Article:
-        """This and the next two are quick, so they give the new version once it is stored."""
+        """This and the next four are quick, so they give the new version once it is stored."""
         return Jobs(self._resources).accept(id, points, self._options_for(id), note, by, version)
 
     def restore(self, id: str, number: int, version: int | None) -> Article:
         return Jobs(self._resources).restore(id, number, self._options_for(id), version)
+
+    def undo(self, id: str, version: int | None) -> Article:
+        return Jobs(self._resources).undo(id, self._options_for(id), version)
+
+    def change_outline(self, id: str, outline: Outline, version: int | None) -> Article:
+        return Jobs(self._resources).change_outline(id, outline, self._options_for(id), version)
 
     def edit(self, id: str, changes: Mapping[Point, str], version: int | None) -> Article:
         try:
@@ -128,9 +139,9 @@ class HostedJobs:
 
     def stop(self, id: str) -> None:
         """The call under way is finished and kept, and no other is made."""
-        if (run := self.runs.get(id)) and not run.is_done:
+        if (run := self.run_of(id)) and not run.is_done:
             run.stopping.set()
-            self.store.remove(self._order_name(id))
+            self.store.remove(self._order_name(run.id))
 
     def resume_interrupted(self) -> None:
         """Goes on with what a server of this name, on this machine, was doing when it ended."""

@@ -101,7 +101,7 @@ class JobIndex:
                 job = self._store.job(id)
             except BylineError as error:
                 return str(error)
-            return job and _summary(id, job, stamps[id])
+            return _summary(id, job, stamps[id]) if job else None
 
         found = parallel_map(read, stamps, at_once=32) if self._store.is_remote else list(map(read, stamps))
         errors = tuple(sorted(each for each in found if isinstance(each, str)))

@@ -130,6 +130,6 @@ def _evidence(claims: Sequence[Claim], cites: Sequence[int], view: ArticleView) 
                 yield f"{view.labels['quoted'].format(found.quote)} {found.location}".rstrip()
     for claim in claims:
         finding = view.finding(claim) if claim.verdict in DOUBTFUL else ""
-        remarks = (finding, view.working(claim), claim.decision and view.decided(claim.decision))
+        remarks = (finding, view.working(claim), view.decided(claim.decision) if claim.decision else "")
         if any(remarks):
             yield " — ".join(filter(None, (view.wording(claim), *remarks)))

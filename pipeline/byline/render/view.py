@@ -6,7 +6,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import date
 
-from byline.article import DOUBTFUL, Article, Citations, Claim, Counts, Decision, Problem, Reference, Status
+from byline.article import (
+    DOUBTFUL,
+    WITH_ARTICLE,
+    Article,
+    Citations,
+    Claim,
+    Counts,
+    Decision,
+    Problem,
+    Reference,
+    Status,
+)
 from byline.render.cleaning import edited, link_to, without_file_addresses, without_folders
 from byline.render.labels import Labels, labels_for
 from byline.source import site_of
@@ -15,8 +26,7 @@ from byline.text.lines import one_line, printable
 from byline.text.markdown import plain
 from byline.text.scripts import count_wide
 
-_WITH_ARTICLE = ("ready", "approved", "review", "unchecked")
-_TALLIED = ("supported", "unconfirmed", "accepted", *DOUBTFUL)
+_TALLIED = ("supported", "unconfirmed", "unreadable", "accepted", *DOUBTFUL)
 _NUMBERED_PLACE = re.compile(r"\b(page|slide) (\d+)")
 _OPENING = 48  # Characters of a sentence that are enough to find it by, in English. Japanese needs half.
 
@@ -55,6 +65,10 @@ class Point:
     decision: Decision | None
     claim: Claim | None = None
 
+    @property
+    def kind(self) -> str:
+        return self.name.partition(":")[0]
+
 
 @dataclass(frozen=True)
 class ArticleView:
@@ -79,7 +93,7 @@ class ArticleView:
 
     @property
     def has_article(self) -> bool:
-        return self.status in _WITH_ARTICLE
+        return self.status in WITH_ARTICLE
 
     @property
     def heading(self) -> str:
@@ -132,7 +146,9 @@ class ArticleView:
         return {state: counts[state] for state in _TALLIED if counts[state]}
 
     def state(self, claim: Claim) -> str:
-        return "accepted" if claim.decision and claim.verdict in DOUBTFUL else claim.verdict
+        if claim.decision and claim.verdict in DOUBTFUL:
+            return "accepted"
+        return "unreadable" if "unreadable" in claim.rules else claim.verdict
 
     def wording(self, claim: Claim) -> str:
         return _wording(claim)
@@ -154,7 +170,7 @@ class ArticleView:
     def remarks(self, point: Point) -> list[str]:
         """What a list says below a point's wording."""
         about = (self.finding(point.claim), self.working(point.claim)) if point.claim else ()
-        return [*filter(None, (*about, point.decision and self.decided(point.decision)))]
+        return [*filter(None, about), *([self.decided(point.decision)] if point.decision else [])]
 
 
 def view_of(article: Article, citations: Citations, language: str = "") -> ArticleView:
@@ -165,7 +181,7 @@ def view_of(article: Article, citations: Citations, language: str = "") -> Artic
     if is_clean:
         shown = edited(shown, without_citations)
     text = {"paused": shown.summary, "failed": "", "skipped": ""}.get(article.status, shown.body)
-    has_article = article.status in _WITH_ARTICLE
+    has_article = article.status in WITH_ARTICLE
     has_claims = has_article and not is_clean
     claims = tuple(_tidied(claim, labels) for claim in shown.claims if has_claims)
     title_claim = _tidied(shown.title_claim, labels) if has_claims and shown.title_claim else None
@@ -217,8 +233,12 @@ def _points(
     for number, claim in enumerate(claims, 1):
         if claim.verdict in DOUBTFUL:
             yield Point(str(number), f"evidence-{number}", _wording(claim), claim.decision, claim)
-    for number, problem in enumerate((each for each in problems if not each.is_advisory), 1):
-        yield Point(problem.kind, f"problem-{number}", _message(problem.message), problem.decision)
+    holding = [problem for problem in problems if not problem.is_advisory]
+    kinds = [problem.kind for problem in holding]
+    for number, problem in enumerate(holding, 1):
+        kind = problem.kind
+        name = f"{kind}:{kinds[:number].count(kind)}" if kinds.count(kind) > 1 else kind
+        yield Point(name, f"problem-{number}", _message(problem.message), problem.decision)
 
 
 def _other_problems(article: Article) -> list[Problem]:

@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from flask import Flask, Response, abort
-from waitress import create_server
+from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
 from byline.errors import BylineError, UsageError
@@ -17,12 +17,13 @@ from byline.jobs.listing import JobIndex
 from byline.readers.files import MOST_DRAFT_MB
 from byline.render.templates import asset as shared_asset
 from byline.serve import job_list, ordering, review
-from byline.serve.context import Services, page, refusal_of, say
+from byline.serve.context import MOST_UPLOAD_MB, Services, page, refusal_of, say
 from byline.serve.guard import guard
 from byline.threads import spawn
 
 DEFAULT_PORT = 8765
 _THREADS = 16
+_MOST_FILES = 20_000
 _ASSETS = {
     "app.css": ("text/css", ("page.css", "evidence.css")),
     "app.js": ("text/javascript", ()),
@@ -34,9 +35,9 @@ def create_app(jobs: HostedJobs, token: str, port: int) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.extensions["byline"] = Services(jobs, JobIndex(jobs.store))
     app.config.update(
-        MAX_CONTENT_LENGTH=ordering.MOST_UPLOAD_MB * 2**20,
+        MAX_CONTENT_LENGTH=MOST_UPLOAD_MB * 2**20,
         MAX_FORM_MEMORY_SIZE=4 * MOST_DRAFT_MB * 2**20,  # Encoded in a form, a byte may take three.
-        MAX_FORM_PARTS=ordering.MOST_UPLOADS + 100,
+        MAX_FORM_PARTS=_MOST_FILES,
     )
     guard(app, token, port)
     for part in (job_list, ordering, review):
@@ -65,7 +66,7 @@ class Server:
             self._app,
             sockets=[self._socket],
             threads=_THREADS,
-            max_request_body_size=ordering.MOST_UPLOAD_MB * 2**20,  # Refused by its header, unread.
+            max_request_body_size=MOST_UPLOAD_MB * 2**20,  # Refused by its header, unread.
             ident="byline",
         ).run()
 
@@ -93,7 +94,7 @@ def _asset(name: str) -> Response:
 def _http_error(error: HTTPException) -> tuple[str, int]:
     code = error.code or 500
     name = f"http_{code if code in (401, 403, 404, 413, 500) else 400}"
-    advice = say(f"{name}_next", most=ordering.MOST_UPLOAD_MB)
+    advice = say(f"{name}_next", most=MOST_UPLOAD_MB)
     return page("error.html", heading=say(name), advice=advice, detail="", code=code), code
 
 

@@ -11,11 +11,16 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader
 from byline.errors import BylineError
 from byline.jobs.hosted import HostedJobs
 from byline.jobs.listing import JobIndex
+from byline.jobs.uploads import Upload
+from byline.readers import ENDINGS
+from byline.readers.files import MOST_FILE_MB
 from byline.render.cleaning import without_folders
 from byline.render.labels import labels_for
 from byline.render.templates import environment
 from byline.text.lines import printable
 
+MOST_UPLOAD_MB = 200  # In one request.
+_DRAFT_KINDS = ("text", "markdown", "html", "docx", "pdf")
 _STATUS_BY_KIND = {"usage": 400, "stale_version": 409, "busy": 409, "budget": 402}
 
 
@@ -59,7 +64,7 @@ def page(template: str, **values: object) -> str:
 
 def refusal_of(error: BylineError, typed: str = "") -> Refusal:
     """The errors of the core speak of commands, so those that the app can word better have no detail."""
-    detail = "" if error.kind in ("stale_version", "busy") else without_folders(str(error))
+    detail = "" if error.kind in ("stale_version", "busy", "budget") else without_folders(str(error))
     advice = say(f"refused_{error.kind}", "refused")
     return Refusal(advice, detail, _STATUS_BY_KIND.get(error.kind, 502), typed)
 
@@ -69,8 +74,14 @@ def field(name: str) -> str:
     return request.form.get(name, "").replace("\r\n", "\n").strip()
 
 
+def uploads(name: str) -> list[Upload]:
+    return [Upload(file.filename, file.stream) for file in request.files.getlist(name) if file.filename]
+
+
 def _dollars(cost: float | None) -> str:
-    return say("cost_unknown") if cost is None else f"${cost:.3f}" if 0 < cost < 0.1 else f"${cost:,.2f}"
+    if cost is None:
+        return say("cost_unknown")
+    return say("under_a_cent") if 0 < cost < 0.01 else f"${cost:,.2f}"
 
 
 @cache
@@ -90,6 +101,10 @@ def _environment() -> Environment:
         "url_for": url_for,
         "request": request,
         "dollars": _dollars,
+        "draft_endings": [ending for ending, kind in ENDINGS.items() if kind in _DRAFT_KINDS],
+        "endings": list(ENDINGS),
+        "most_each": MOST_FILE_MB,
+        "most_in_all": MOST_UPLOAD_MB,
     }
     pages.filters = {**shared.filters, "without_folders": without_folders, "twice": lambda name: (name, name)}
     return pages

@@ -5,22 +5,21 @@ from pathlib import Path
 from flask import Blueprint, abort, redirect, request, url_for
 from werkzeug import Response
 
+from byline.audit.citations import marked
 from byline.config import desk_names
 from byline.errors import BylineError, UsageError
 from byline.jobs.background import Run
-from byline.jobs.uploads import Upload, received
-from byline.readers import ENDINGS
-from byline.readers.files import MOST_FILE_MB, read_draft
-from byline.serve.context import Refusal, field, language, page, refusal_of, say, services
-from byline.settings import OPTIONS
+from byline.jobs.uploads import received
+from byline.readers.files import MOST_DRAFT_MB, read_draft
+from byline.serve.context import Refusal, field, language, page, refusal_of, say, services, uploads
+from byline.source import is_web, site_of
 from byline.text.citations import without_citations
-from byline.text.languages import NAMES
+from byline.text.languages import NAMES, language_for
+from byline.text.lengths import parse_length
+from byline.writing.forms import form_names
 
 routes = Blueprint("order", __name__)
 
-MOST_UPLOAD_MB = 200  # In one request.
-MOST_UPLOADS = 20_000
-_FORMS = ("news", "explainer", "earnings", "briefing", "report")
 _BRIEF = ("length", "language", "desk", "form")
 
 Answer = Response | tuple[str, int]
@@ -34,9 +33,10 @@ def article_form() -> str:
 @routes.post("/new")
 def write() -> Answer:
     options = {name: field(name) for name in _BRIEF if field(name)}
-    more = {"url": field("urls").split() or None, "pause": bool(field("pause"))}
     try:
-        run = services().jobs.write(field("topic"), options | more, _uploads("files"), bool(field("web")))
+        _refuse_unless_a_length(field("length"))
+        more = {"url": _addresses() or None, "pause": bool(field("pause"))}
+        run = services().jobs.write(field("topic"), options | more, uploads("files"), bool(field("web")))
     except BylineError as error:
         return _refused("new.html", refusal_of(error))
     return redirect(url_for("review.show", id=run.id), 303)
@@ -50,12 +50,18 @@ def draft_form() -> str:
 @routes.post("/check")
 def check() -> Answer:
     try:
-        sources = [line.strip() for line in field("urls").splitlines() if line.strip()]
-        files = _uploads("files")
+        sources, files = _addresses(), uploads("files")
         run = services().jobs.check(_draft(not (sources or files)), sources, {"desk": field("desk")}, files)
     except BylineError as error:
         return _refused("check.html", refusal_of(error))
     return redirect(url_for("review.show", id=run.id), 303)
+
+
+@routes.post("/check/pasted")
+def pasted() -> dict[str, str]:
+    """Rich text from the clipboard as Markdown, since a text field would drop its links."""
+    with received(uploads("page")) as paths:
+        return {"draft": read_draft(paths[0], with_links=True) if paths else ""}
 
 
 @routes.get("/jobs/<id>/progress")
@@ -112,15 +118,31 @@ def _after(run: Run) -> str:
     return url_for("review.show", id=id)
 
 
-def _uploads(name: str) -> list[Upload]:
-    return [Upload(file.filename, file.stream) for file in request.files.getlist(name) if file.filename]
+# The core refuses these mistakes too, but in English and by the names of flags.
+def _refuse_unless_a_length(typed: str) -> None:
+    try:
+        parse_length(typed or "800", field("language") or language_for(field("topic")))
+    except UsageError as error:
+        raise UsageError(say("not_a_length", typed=typed[:50])) from error
 
 
-def _draft(with_links: bool) -> str:
-    with received(_uploads("draft_file")[:1]) as paths:
+def _addresses() -> list[str]:
+    addresses = field("urls").split()
+    if wrong := [each for each in addresses if not (is_web(each) and site_of(each))]:
+        raise UsageError(say("not_an_address", typed=wrong[0][:100]))
+    return addresses
+
+
+def _draft(is_audit: bool) -> str:
+    with received(uploads("draft_file")[:1]) as paths:
         if bool(paths) == bool(field("draft")):
-            raise UsageError(say("one_draft"))
-        return read_draft(paths[0], with_links) if paths else field("draft")
+            raise UsageError(say("two_drafts" if paths else "no_draft"))
+        draft = read_draft(paths[0], is_audit) if paths else field("draft")
+    if len(draft.encode()) > MOST_DRAFT_MB * 2**20:
+        raise UsageError(say("draft_too_long", most=MOST_DRAFT_MB))
+    if is_audit and not any(cited.url for cited in marked(draft).cited):
+        raise UsageError(say("no_links"))
+    return draft
 
 
 def _refused(template: str, refusal: Refusal, **typed: str) -> tuple[str, int]:
@@ -129,16 +151,14 @@ def _refused(template: str, refusal: Refusal, **typed: str) -> tuple[str, int]:
 
 def _form(template: str, **values: object) -> str:
     settings = services().jobs.settings
+    forms = [] if settings.is_extractive else form_names(settings)
     shared = {
         "typed": {},
         "desks": desk_names(),
-        "form_names": {name: say(f"form_{name}") for name in _FORMS if "form" in OPTIONS},
+        "form_names": {name: say(f"form_{name}", "as_named", name=name) for name in forms},
         "languages": {code: names[language() == "ja"] for code, names in NAMES.items()},
         "documents": [Path(path).name for path in settings.docs],
         "has_web": settings.searching != "none",
         "is_extractive": settings.is_extractive,
-        "endings": ",".join(ENDINGS),
-        "most_each": MOST_FILE_MB,
-        "most_in_all": MOST_UPLOAD_MB,
     }
     return page(template, **shared | values)

@@ -2,24 +2,29 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from io import BytesIO
 
 from flask import Blueprint, abort, redirect, request, send_file, url_for
 from werkzeug import Response
 
 from byline.article import Article, Citations, Claim
-from byline.errors import BylineError
+from byline.errors import BylineError, error_kind
 from byline.job import CHECKS, Job, Version
+from byline.jobs.editing import undo_target
 from byline.jobs.lookup import trace_of, version_of
+from byline.jobs.uploads import Upload, received
 from byline.render import installed_formats, to_bytes
 from byline.render.plain import clean_text
 from byline.render.templates import values_of
 from byline.render.view import view_of
 from byline.serve import ordering
 from byline.serve.changes import changes_between
-from byline.serve.context import Refusal, field, language, page, refusal_of, services
+from byline.serve.context import Refusal, field, language, page, refusal_of, services, uploads
 from byline.serve.ordering import Answer
 from byline.serve.source_view import source_view
+from byline.writing.decisions import Point
+from byline.writing.outline import Outline, as_markdown, read_outline, split_report
 
 routes = Blueprint("review", __name__, url_prefix="/jobs/<id>")
 
@@ -30,16 +35,17 @@ _LONGEST_FILE_NAME = 60
 @routes.get("")
 def show(id: str) -> Answer | str:
     jobs = services().jobs
-    run = jobs.runs.get(id) or next((run for run in jobs.runs.values() if run.job_id == id), None)
+    run = jobs.run_of(id)
     if run and not run.is_done:
         return ordering.progress_page(run)
-    if run and run.article and not run.error and run.article.id != id:
-        return redirect(url_for(".show", id=run.article.id))
-    job = jobs.store.job(id)
+    job = jobs.store.job(run.article.id if run and run.article else run.job_id if run else id)
     if not job:
         return ordering.unstored_page(run) if run else abort(404)
-    if run and run.error and run.order.version == job.versions and job.status != "failed":
-        return _job_page(job, refusal_of(run.error, "" if run.order.kind == "fix" else run.order.text))
+    if job.id != id:
+        return redirect(url_for(".show", id=job.id))
+    if run and run.error and (run.order.version or 0) == job.versions and job.status != "failed":
+        typed = run.order.text if run.order.kind in ("revise", "resume") else ""
+        return _job_page(job, refusal_of(run.error, typed))
     return _job_page(job)
 
 
@@ -60,12 +66,22 @@ def edit(id: str) -> Answer:
     return _change(id, text, lambda seen: services().jobs.edit(id, {point: text}, seen), anchor)
 
 
+@routes.post("/rewrite")
+def rewrite(id: str) -> Answer:
+    changes: dict[Point, str] = {"title": field("title"), "body": field("body")}
+    typed = "\n\n".join(changes.values()).strip()
+    return _change(id, typed, lambda seen: services().jobs.edit(id, changes, seen), _next_flag)
+
+
 @routes.post("/restore")
 def restore(id: str) -> Answer:
     number = request.form.get("number", type=int) or abort(400)
-    # One undo after another goes further back, where restoring the version before would go to and fro.
-    undo = number - 1 if field("is_undo") else None
-    return _change(id, "", lambda seen: services().jobs.restore(id, number, seen), _next_flag, undo)
+    return _change(id, "", lambda seen: services().jobs.restore(id, number, seen), _next_flag)
+
+
+@routes.post("/undo")
+def undo(id: str) -> Answer:
+    return _change(id, "", lambda seen: services().jobs.undo(id, seen), _next_flag)
 
 
 @routes.post("/fix")
@@ -81,7 +97,16 @@ def revise(id: str) -> Answer:
 
 @routes.post("/resume")
 def resume(id: str) -> Answer:
-    return _begin(id, field("note"), lambda seen: services().jobs.resume(id, field("note"), seen))
+    """A paused report's outline may come too, as a file or as text."""
+
+    def begin(seen: int) -> None:
+        jobs, outline = services().jobs, _outline_given()
+        if outline and outline != _version(_job(id)).outline:
+            jobs.change_outline(id, outline, seen)
+            seen += 1
+        jobs.resume(id, field("note"), seen)
+
+    return _begin(id, f"{field('note')}\n\n{field('outline')}".strip(), begin)
 
 
 @routes.get("/download")
@@ -131,6 +156,7 @@ def versions(id: str) -> str:
         number=number,
         since=since,
         version=version,
+        is_compared=bool(earlier),
         paragraphs=changes_between(earlier or version.article, version.article),
         accepted=[point for point in view.accepted_points if point.decision not in before],
     )
@@ -144,46 +170,71 @@ def _version(job: Job) -> Version:
     return version_of(services().jobs.store, job, request.args.get("version", type=int))
 
 
+def _outline_given() -> Outline:
+    typed = [Upload("outline.md", BytesIO(field("outline").encode()))] if field("outline") else []
+    with received(uploads("outline_file")[:1] or typed) as paths:
+        return read_outline(paths[0]) if paths else ()
+
+
 def _job_page(job: Job, refusal: Refusal | None = None) -> str:
-    jobs, is_check = services().jobs, job.scope == CHECKS
+    jobs = services().jobs
     if job.status == "pending":
         costs = (call.usage.cost_usd or 0 for call in trace_of(jobs.store, job) if call.usage)
-        return page("unfinished.html", job=job, refusal=refusal, cost=sum(costs), is_check=is_check)
+        return page("unfinished.html", job=job, refusal=refusal, cost=sum(costs))
     version = version_of(jobs.store, job)
-    view = view_of(version.article, "numbers", language())
-    is_saved = request.args.get("saved", type=int) == job.versions
-    undo = request.args.get("undo", job.versions - 1, type=int) if is_saved else job.versions - 1
+    article = version.article
+    if not article.body:
+        return _page_without_article(job, version, refusal)
     return page(
-        "review.html" if view.has_article else "no_article.html",
-        **values_of(view),
+        "review.html",
+        **values_of(view_of(article, "numbers", language())),
         job=job,
         refusal=refusal,
-        article=version.article,
-        texts={name: claim.text for name, claim in _claims_by_name(version.article).items()},
-        clean_text=clean_text(version.article),
+        article=article,
+        texts={name: claim.text for name, claim in _claims_by_name(article).items()},
+        clean_text=clean_text(article),
         formats=installed_formats(),
         editor=request.cookies.get(_NAME_COOKIE, ""),
-        is_saved=is_saved,
-        undo=undo if undo > bool(job.options.get("pause")) else None,  # A pause is a version with no article.
-        is_check=is_check,
+        is_saved=request.args.get("saved", type=int) == job.versions,
+        is_check=job.scope == CHECKS,
+        can_undo=_can_undo(job, version),
         can_fix=not jobs.settings_of(job).is_extractive,
-        can_go_on=not is_check and bool(job.instruction or version.is_cut_short),
+        can_go_on=bool(job.instruction or version.is_cut_short),
     )
 
 
+def _page_without_article(job: Job, version: Version, refusal: Refusal | None) -> str:
+    """A report's outline is shown in a field, apart from its findings."""
+    article = version.article
+    if version.outline:
+        article = replace(article, summary=split_report(article.summary)[0])
+    return page(
+        "paused.html" if job.status == "paused" else "no_article.html",
+        **values_of(view_of(article, "numbers", language())),
+        job=job,
+        refusal=refusal,
+        outline=as_markdown(version.outline),
+        is_outside=any(error_kind(problem.kind).is_outside for problem in article.problems),
+    )
+
+
+def _can_undo(job: Job, version: Version) -> bool:
+    """A pause is a version too, but has no article to go back to."""
+    number = undo_target(version, job.versions)
+    if number and job.options.get("pause"):
+        return bool(version_of(services().jobs.store, job, number).article.body)
+    return number > 0
+
+
 def _change(
-    id: str,
-    typed: str,
-    change: Callable[[int], Article],
-    anchor_in: Callable[[Article], str | None],
-    undo: int | None = None,
+    id: str, typed: str, change: Callable[[int], Article], anchor_in: Callable[[Article], str | None]
 ) -> Answer:
     seen = _version_seen()
     try:
         article = change(seen)
     except BylineError as error:
         return _refused(id, error, typed)
-    return redirect(url_for(".show", id=id, saved=seen + 1, undo=undo, _anchor=anchor_in(article)), 303)
+    return redirect(url_for(".show", id=id, saved=seen + 1, _anchor=anchor_in(article)), 303)
 
 
 def _begin(id: str, typed: str, begin: Callable[[int], object]) -> Answer:

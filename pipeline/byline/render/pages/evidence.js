@@ -50,6 +50,7 @@ function goTo(id) {
     element.focus({ preventScroll: true });
   } else {
     element?.scrollIntoView();
+    element?.focus({ preventScroll: true });
   }
 }
 

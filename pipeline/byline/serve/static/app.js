@@ -37,8 +37,9 @@
   // A sentence is edited where it stands, with its passage still beside it.
   for (const details of all("details.edit")) {
     const form = details.querySelector("form");
-    const pieces = all(`.sentence[data-card="${details.closest(".card").id}"]`);
+    let pieces = [];
     details.firstElementChild.addEventListener("click", (event) => {
+      pieces = all(`.sentence[data-card="${details.closest(".card").id}"]`);
       if (!pieces.length) return;
       event.preventDefault();
       pieces.at(-1).after(form);
@@ -55,19 +56,35 @@
   }
 
   // A second click would be refused as stale, or order a second article.
-  for (const form of all("form[data-working]")) {
-    const button = form.querySelector("button:not([type=reset])");
+  document.addEventListener("submit", (event) => {
+    const form = event.target;
+    if (!form.dataset.working) return;
+    if (form.ariaBusy) return event.preventDefault();
+    const button = [...form.elements].find((each) => each.type === "submit");
     const label = button.textContent;
-    form.addEventListener("submit", (event) => {
-      if (form.ariaBusy) event.preventDefault();
-      form.ariaBusy = "true";
-      button.textContent = form.dataset.working;
-    });
-    window.addEventListener("pageshow", () => {
-      form.ariaBusy = null;
-      button.textContent = label;
-    });
+    const show = (isBusy) => {
+      form.ariaBusy = isBusy ? "true" : null;
+      button.classList.toggle("busy", isBusy);
+      button.textContent = isBusy ? form.dataset.working : label;
+    };
+    show(true);
+    window.addEventListener("pageshow", () => show(false), { once: true });
+  });
+
+  for (const link of all('a[href="#whole-text"]')) {
+    link.addEventListener("click", () => (document.getElementById("whole-text").parentElement.open = true));
   }
+
+  // A report that is copied from a page has its links only in the clipboard's HTML.
+  document.querySelector("[data-converter]")?.addEventListener("paste", async (event) => {
+    const [field, html, text] = [event.target, ...["html", "plain"].map((kind) => event.clipboardData.getData(`text/${kind}`))];
+    if (!/<a\s[^>]*href=["']?https?:/i.test(html) || /\]\(https?:/.test(text)) return;
+    event.preventDefault();
+    const body = new FormData();
+    body.append("page", new Blob(["\ufeff", html]), "pasted.html");
+    const converted = await fetch(field.dataset.converter, { method: "POST", body }).then((reply) => reply.json()).catch(() => ({}));
+    field.setRangeText(converted.draft || text, field.selectionStart, field.selectionEnd, "end");
+  });
 
   for (const input of all("input[type=file]")) {
     input.addEventListener("change", () => {
@@ -78,6 +95,30 @@
       input.reportValidity();
     });
   }
+
+  // The list follows its filters, and the work under way, without a reload that would take the focus.
+  const filters = document.getElementById("filters");
+  let timer;
+  function refreshIn(milliseconds) {
+    clearTimeout(timer);
+    const mine = (timer = setTimeout(async () => {
+      const html = await fetch(location).then((reply) => (reply.ok ? reply.text() : location.reload()), () => "");
+      if (mine !== timer) return;
+      const fresh = new DOMParser().parseFromString(html ?? "", "text/html");
+      for (const part of all("[data-live]")) {
+        const next = fresh.getElementById(part.id);
+        if (next && !part.contains(document.activeElement) && !next.isEqualNode(part)) part.replaceWith(next);
+      }
+      if (document.querySelector("[data-is-changing]")) refreshIn(3000);
+    }, milliseconds));
+  }
+  function applyFilters(event) {
+    if (event.isComposing) return;
+    history.replaceState(null, "", `?${new URLSearchParams(new FormData(filters))}`);
+    refreshIn(200);
+  }
+  for (const name of ["input", "compositionend"]) filters?.addEventListener(name, applyFilters);
+  if (document.querySelector("[data-is-changing]")) refreshIn(3000);
 
   const progress = document.getElementById("progress");
   async function follow() {
