@@ -7,7 +7,7 @@ import pytest
 from byline.errors import UsageError
 from byline.research.documents import DocumentIndex
 from byline.threads import parallel_map
-from research.documents import ENGLISH, JAPANESE, html, pdf, word
+from research.documents import ENGLISH, JAPANESE, at, html, pdf, word
 
 
 @pytest.fixture
@@ -177,3 +177,12 @@ def test_too_many_files(tmp_path):
         (tmp_path / f"{number}.txt").touch()
     with pytest.raises(UsageError, match="limit of 20,000 files"):
         DocumentIndex([tmp_path])
+
+
+def test_a_file_that_is_read_in_part_is_named_though_no_search_finds_it(folder):
+    gibberish = at(50, 100, "7KH KDUERXU ERDUG PHW", font="Unmapped")
+    (folder / "minutes.pdf").write_bytes(pdf(at(50, 100, "Board minutes"), gibberish))
+    for _ in ("built", "kept"):
+        assert any(
+            "parts of minutes.pdf (page 2: in a font" in each for each in DocumentIndex([folder]).skipped
+        )

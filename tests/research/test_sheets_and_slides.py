@@ -16,6 +16,7 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
 from byline.readers import Document, Unreadable, extract
+from byline.readers.house_style import read_house_style
 from byline.readers.number_formats import moment_text, number_text
 from byline.text.tables import tables_in
 
@@ -269,3 +270,13 @@ def test_a_slides_figures_stay_above_their_names_and_its_unit_comes_first():
     ]:
         shapes.add_textbox(left * 10**6, top * 10**6, 9, 9).text = text
     assert read(deck, "pptx").text == "$ in millions\n| 52 | 7 |\n| Sales | Costs |"
+
+
+def test_a_house_styles_sheet_of_notes_bans_no_word(tmp_path):
+    book = workbook(["avoid", "use"], ["utilise", "use"])
+    book.create_sheet("Read me").append(["Kept by the night desk"])
+    banned = book.create_sheet("More")
+    for row in (["Avoid"], ["very"]):
+        banned.append(row)
+    book.save(tmp_path / "style.xlsx")
+    assert [entry.avoid for entry in read_house_style(tmp_path / "style.xlsx")] == ["utilise", "very"]

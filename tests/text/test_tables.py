@@ -340,3 +340,21 @@ def test_rows_and_letterheads_are_not_taken_for_wrapped_prose():
     for space in " \u3000":
         spaced = [line.replace(" ", space) for line in lines]
         assert unwrapped(spaced).splitlines() == spaced
+
+
+def test_a_column_may_have_decimal_commas_beside_one_with_points():
+    text = "| | Sales | Margin |\n| Avon | 1.200,50 | 12.5% |\n| Bray | 340,25 | 3.1% |"
+    assert [amount(text, each) for each in ("1.200,50", "12.5%")] == [Decimal("1200.5"), Decimal("12.5")]
+
+
+@pytest.mark.parametrize(
+    ("rows", "label"),
+    [
+        ("| 1 | Avon | 52 |\n| 2 | Bray | 7 |", "1 Avon"),
+        ("| 12 | 52 | Avon |\n| 30 | 7 | Bray |", "Avon"),
+        ("| 2030 | 52 | dry |\n| 2031 | 7 | wet |", "2030"),
+        ("| 12 | 52 | 9 |\n| 30 | 7 | 8 |", "12"),
+    ],
+)
+def test_a_row_that_opens_with_a_number_is_labelled_by_its_name(rows, label):
+    assert cell(f"| A | B | C |\n|---|---|---|\n{rows}", "52").label == label

@@ -12,11 +12,13 @@ from byline.audit.link_roles import (
     FIRST_KEPT,
     FOUND,
     INTRODUCED,
+    cites_by_name,
     is_led_into,
     mark_links,
     restored,
 )
 from byline.audit.links import LINK, label_of, page_key, target_of, without_tracking
+from byline.audit.list_lines import one_entry_a_line
 from byline.audit.references import Entry, fenced_lines, split_references
 from byline.errors import UsageError
 from byline.source import is_web
@@ -27,7 +29,8 @@ MOST_LINKS = 300
 
 _LEFTOVERS = re.compile(
     r"<span style=.display: ?none.>[^<]*</span>|<div [^<>]*>⁂</div>|<img [^<>]*>|<!--(?:(?!<!--)[\s\S])*?-->"
-    r"|(?<= {20}) +|!\[\]\[\w+\]"
+    r"|(?<= {20}) +|!\[\]\[\w+\]|(?m:^(?:\[\^?[\d_]+\]){0,300}\n{0,3}⁂$)"
+    r"|(?m:^(?:Answer from Perplexity|Perplexity ?の ?Eliot ?より): ?\S+ *$)"
     r"|\\?\[cite\\?_start\\?\]|&#8203;|[\u200b\ue203\ue204\U000f0000-\U0010ffff]"
 )
 _CODE = re.compile(r"`[^`]+`")
@@ -37,6 +40,7 @@ _NUMBERS = r"\d{1,3}(?: ?[,;，、；–-] ?\^?\d{1,3}){0,30}"
 _MARK = re.compile(
     r"\\?[\[［](?:\^|cite: ?|(?:source|ref|web|citation|出典)s?[:： ]? ?|[SR])?"
     rf"(?P<numbers>{_NUMBERS})\^?\\?[\]］]"
+    rf"|[(（](?:sources?|refs?\.?|出典) ?(?P<named>{_NUMBERS})[)）]"
     rf"|【(?P<wide>{_NUMBERS})】|【(?:\d+:)?(?P<dagger>\d+)†[^【】]{{0,200}}】|\[(?P<note>\^[^\[\]\s]{{1,50}})\]"
     r"|(?P<lost>:?contentReference\[oaicite:\d+\]\{index=\d+\}|\ue200\w*cite\ue202[^\ue201]{0,300}\ue201"
     r"|(?:file)?cite(?:turn\d+[a-z]+\d+)+)",
@@ -45,10 +49,11 @@ _MARK = re.compile(
 # A raised number after a digit or a unit is a power, unless the digits are a year.
 _RAISED = re.compile(
     r"(?:(?<![\d⁰¹²³⁴-⁹⁻])|(?<=(?:19|20)\d\d))(?<!\b[mxRr])(?<!\dm)(?<![ck]m)(?<!\bft)"
-    rf"(?:<sup>(?P<tagged>{_NUMBERS})</sup>|\^(?P<carets>{_NUMBERS})\^"
-    r"|⁽?(?P<digits>[¹²³⁴-⁹][⁰¹²³⁴-⁹,˒]{0,30}(?<![,˒]))⁾?|[(（]?[※注](?P<noted>\d{1,3})[)）]?)"
+    rf"(?:<sup>\(?(?P<tagged>{_NUMBERS})[)）]?</sup>|\^(?P<carets>{_NUMBERS})\^"
+    r"|⁽?(?P<digits>[¹²³⁴-⁹][⁰¹²³⁴-⁹,˒]{0,30}(?<![,˒]))⁾?"
+    r"|[(（](?:[※注＊]|\\?\*)(?P<enclosed>\d{1,3})[)）]|[※注＊](?P<noted>\d{1,3})[)）]?)"
 )
-# Google Docs saves a raised number as an ordinary one. A report keeps to one of these two ways.
+# Google Docs saves a raised number as an ordinary one. A report keeps to one of these ways.
 _LOWERED_ANYWAY = (
     r"(?:(?<=[\d%)]) |(?<=。))\d{1,3}(?= *\||\s*$)|(?<=。)\d{1,3}(?=\s)"
     rf"|(?:(?<=[{UNSPACED}）」]) |(?<=[{HIRAGANA}）」])(?<![はがをにでもとの]))\d{{1,3}}(?=[。、）])"
@@ -60,13 +65,23 @@ _LOWERED = (
         rf"\d{{1,3}}(?=\s+[^\sa-z]|\s*$)|(?<=[a-z],)\d{{1,3}}(?= )|{_LOWERED_ANYWAY}"
     ),
     re.compile(rf"(?<=[a-z]{{3}})\d{{1,3}}(?=[.,;:](?:\s|$))|{_LOWERED_ANYWAY}"),  # harbours33, and
+    re.compile(rf"(?<=[\w%)”\"*]) \d{{1,3}}(?=[.,;:](?:\s|$))|{_LOWERED_ANYWAY}"),  # a day 12.
+    re.compile(
+        r" ?[(（]\d{1,3}(?:, ?\d{1,3})*[)）](?=[.,;。、]| *$)|(?<=[.。]) ?[(（]\d{1,3}[)）]"
+    ),  # a day (12).
+)
+_TAKES_A_NUMBER = re.compile(
+    r"\b(?:phase|stage|step|tier|level|version|figure|table|section|chapter|scope|type|no\.|january|february"
+    r"|march|april|may|june|july|august|september|october|november|december) $",
+    re.IGNORECASE,
 )
 _AUTHOR_AND_YEAR = re.compile(
-    r"[(（]([^\W\d][^()（）;,，]{1,60}?)(?: et al\.)?[,，] ?((?:19|20)\d\d)[a-z]?[)）]"
+    r" ?([^\W\d][^()（）;,，]{1,60}?)(?: et al\.)?[,，] ?((?:19|20)\d\d|n\.d\.)[a-z]?(?:, pp?\. ?[\d–-]+)?"
 )
+_IN_BRACKETS = re.compile(r"[(（]([^()（）]{6,300})[)）]")
 
 _NUMBER_AS_LABEL = re.compile(
-    r"(?:<sup>)?[\\\[(^【]*(\d{1,3})(?:†[^】]*)?[\\\])^】]*(?:</sup>)?|([⁰¹²³⁴-⁹]+)"
+    r"(?:<sup>)?[\\\[(^【*]*(\d{1,3})(?:†[^】]*)?[\\\])^】*]*(?:</sup>)?|([⁰¹²³⁴-⁹]+)"
 )
 _WRAPPED_MARKS = re.compile(
     rf"(?:[(（]|\\?\[|<sup>) ?(?:{INTRODUCED})?((?:{FOUND}{BETWEEN})+)(?:[)）]|\\?\]|</sup>)"
@@ -96,10 +111,11 @@ def marked(report: str) -> MarkedReport:
     """Entries that nothing cites are left out. But a text with no citation at all rests on the whole list."""
     report = re.sub(r"\r\n?", "\n", report.removeprefix("\ufeff"))
     rest = front_matter(report)[1]
-    lines = _LEFTOVERS.sub("", rest).split("\n")
+    lines = list(one_entry_a_line(_LEFTOVERS.sub("", rest).split("\n")))
     kept, entries = split_references(lines)
-    marker, code = _Marker(entries, links=len(LINK.findall(rest))), fenced_lines(lines)
+    code = fenced_lines(lines)
     prose = {at: line for at, line in enumerate(kept) if line and at not in code}
+    marker = _Marker(entries, len(LINK.findall(rest)), cites_by_name(prose.values()))
     prose = {at: marker.mark(line, at) for at, line in prose.items()}
     if entries:
         prose = marker.mark_lowered(prose)
@@ -134,10 +150,11 @@ def _joined(lines: Iterable[str]) -> str:
 
 
 class _Marker:
-    def __init__(self, entries: Sequence[Entry], links: int) -> None:
-        self._entries, self._links = entries, links
+    def __init__(self, entries: Sequence[Entry], links: int, cites_by_name: bool) -> None:
+        self._entries, self._links, self._cites_by_name = entries, links, cites_by_name
         self._by_label: dict[str, list[Entry]] = {}
-        for entry in entries:
+        # Marks mean a list of further reading only where there is no other.
+        for entry in [entry for entry in entries if not entry.is_further_reading] or entries:
             self._by_label.setdefault(entry.label, []).append(entry)
         self._found: dict[str, tuple[str, Cited | None]] = {}  # By page. None stands for a missing entry.
 
@@ -153,8 +170,9 @@ class _Marker:
         line = LINK.sub(lambda link: self._numbered_link(link, at) or keep(link), line)
         line = _MARK.sub(lambda mark: self._mark(mark, at), line)
         line = _RAISED.sub(lambda raised: self._raised(raised, at), line)
-        line = _AUTHOR_AND_YEAR.sub(self._by_author, line)
-        line = mark_links(line, kept, lambda url, name: self._character(Cited(url, name))) if kept else line
+        line = _IN_BRACKETS.sub(self._by_authors, line)
+        if kept:
+            line = mark_links(line, kept, lambda *link: self._character(Cited(*link)), self._cites_by_name)
         return restored(_WRAPPED_MARKS.sub(lambda marks: re.sub(f"(?!{FOUND}).", "", marks[1]), line), kept)
 
     def mark_lowered(self, lines: Mapping[int, str]) -> dict[int, str]:
@@ -164,7 +182,7 @@ class _Marker:
         marked = dict(lines)
         if len(found) > others and len(found) >= min(2, len(self._entries)):
             for at, number in reversed(found):
-                mark = self._listed([number[0].strip()], at)
+                mark = self._listed(_labels(number[0]), at)
                 marked[at] = marked[at][: number.start()] + mark + marked[at][number.end() :]
         return marked
 
@@ -173,7 +191,7 @@ class _Marker:
             (at, number)
             for at, line in lines.items()
             for number in pattern.finditer(_CODE.sub(_blanked, LINK.sub(_blanked, line)))
-            if self._entry(number[0].strip(), at)
+            if all(self._entry(label, at) for label in _labels(number[0])) and not _is_figure(number)
         ]
 
     def cite(self, entries: Iterable[Entry]) -> str:
@@ -228,11 +246,11 @@ class _Marker:
         return f"[{link[1]}](<{entry.addresses[0]}>)" if entry and is_defined else link[0]
 
     def _mark(self, mark: re.Match[str], at: int) -> str:
-        if mark["lost"] or (mark["dagger"] and not self._entry(mark["dagger"], at)):
+        labels = [mark["note"]] if mark["note"] else _labels(mark[mark.lastgroup or 0])
+        # The numbers of these marks mean something only to the assistant, unless it has listed them.
+        is_internal = mark["dagger"] or "cite" in mark[0]
+        if mark["lost"] or (is_internal and not any(self._entry(label, at) for label in labels)):
             return self._character(Cited(""))
-        labels = (
-            [mark["note"]] if mark["note"] else _labels(mark["numbers"] or mark["wide"] or mark["dagger"])
-        )
         if "^" in mark[0] and not mark["note"]:
             labels = [f"^{label}" for label in labels]
         if "0" in labels:  # The interval [0, 1].
@@ -245,16 +263,22 @@ class _Marker:
         marks = self._listed(_labels(written), at) or (raised["digits"] and self._listed(written, at))
         return marks or raised[0]
 
-    def _by_author(self, named: re.Match[str]) -> str:
-        author = re.split(" & | and ", named[1])[0]
-        entries = [each for each in self._entries if each.text.startswith(author) and named[2] in each.text]
-        return self.cite(entries) or named[0]
+    def _by_authors(self, bracketed: re.Match[str]) -> str:
+        """`(Reed & Ito, 2026; Port Authority, n.d.)`"""
+        works = [_AUTHOR_AND_YEAR.fullmatch(each) for each in re.split("[;；]", bracketed[1])]
+        found = [self._works_of(re.split(" & | and ", work[1])[0], work[2]) if work else [] for work in works]
+        return "".join(map(self.cite, found)) if all(found) else bracketed[0]
+
+    def _works_of(self, author: str, year: str) -> list[Entry]:
+        return [each for each in self._entries if each.text.startswith(author) and year in each.text]
 
     def _numbered_link(self, link: re.Match[str], at: int) -> str:
         """The mark for a link whose words are only the number of a source, or that points into the list."""
         label, target = label_of(link), target_of(link)
         if re.fullmatch(r"\^\d+\^", target):
             return label + self._listed([target.strip("^")], at)
+        if label.startswith("oai_citation") and not is_web(target):  # A file that the assistant was given.
+            return self._character(Cited("", label.partition("‡")[2]))
         if link["picture"] or not (number := _NUMBER_AS_LABEL.fullmatch(label)):
             return ""
         before, after = link.string[: link.start()][-12:], link.string[link.end() :][:2]
@@ -273,6 +297,12 @@ class _Marker:
 
 def _key(cited: Cited) -> str:
     return page_key(cited.url) if cited.url else f"?{cited.name}"
+
+
+def _is_figure(number: re.Match[str]) -> bool:
+    """As in "rose to 3." and "on May 3."."""
+    before = number.string[max(0, number.start() - 12) : number.start() + 1]
+    return bool(re.match(r" \d", number[0]) and (is_led_into(before) or _TAKES_A_NUMBER.search(before)))
 
 
 def _blanked(found: re.Match[str]) -> str:

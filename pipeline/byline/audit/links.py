@@ -22,6 +22,7 @@ LINK = re.compile(
     re.IGNORECASE,
 )
 
+_ADDRESS = re.compile(r"[*_]*https?\\?://", re.IGNORECASE)
 _DOI = re.compile(r"\bdoi: ?(10\.\d{4,9}/\S+[^\s.,;])", re.IGNORECASE)
 # Google Docs and Gemini wrap the links that they export.
 _THROUGH_GOOGLE = re.compile(
@@ -29,14 +30,16 @@ _THROUGH_GOOGLE = re.compile(
 )
 _TRACKING = re.compile(
     r"(?:utm_\w+|(?:fb|g|d|ms|y|tw|tt)clid|[gw]braid|mc_[ce]id|igshid|srsltid|_ga|_gl|_hsenc|_hsmi|mkt_tok"
-    r"|ref_src|ocid|cmpid|smid|n_cid)(?:=|$)|ref=(?:chatgpt|perplexity|copilot)",
+    r"|ref_src|ocid|cmpid|smid|n_cid|msockid|gad_\w+|at_(?:medium|campaign)|_bhlid|guccounter|trk|spm)(?:=|$)"
+    r"|(?:ref|source)=(?:chatgpt|perplexity|copilot)",
     re.IGNORECASE,
 )
 
 
 def label_of(link: re.Match[str]) -> str:
-    """The words that a reader sees. An address that stands by itself has none."""
-    return link["label"] or link["anchor"] or ""
+    """The words that a reader sees. A link that shows its address has none."""
+    label = link["label"] or link["anchor"] or ""
+    return "" if _ADDRESS.match(label) else label
 
 
 def target_of(link: re.Match[str]) -> str:

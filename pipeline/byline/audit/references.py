@@ -4,52 +4,29 @@ They are read line by line, since few exports are the Markdown that a parser wou
 """
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from byline.audit.links import LINK, addresses_in, label_of
-from byline.text.citations import cited
+from byline.audit.list_lines import heading_of, opening_of
+from byline.text.citations import cited, offers_reading
 from byline.text.markdown import parse, plain, walk
 from byline.text.passages import is_sentence
 
-SOURCES_HEADING = (
-    r"(?:(?:key|main|primary|selected|cited|list of|data) )?(?:sources?|references?|citations?|bibliography)"
-    r"(?: (?:list|cited|consulted|used|(?:and|&) (?:references|sources|notes|links|further reading)))?"
-    r"|works? (?:cited|consulted)|(?:foot|end) ?notes|source: conversation with .*"
-    r"|(?:主な|主要)?(?:出典|出所|典拠|情報源|ソース|脚注|引用元?"
-    r"|(?:参考|参照|引用)(?:文献|資料|リンク|サイト|元|url)?)"
-    r"(?:・\w{2,4})?(?:一覧|リスト)?|参考来源|참고 ?문헌|références|bibliographie|quellen|referencias|fuentes"
-)
-_READING_HEADING = (
-    r"(?:further|related|recommended|additional|suggested|more) (?:reading|links|articles|resources)"
-    r"|see also|(?:read|learn) more|関連(?:記事|リンク|情報|ページ)|あわせて読みたい"
-    r"|(?:さらに|もっと)詳しく.{0,8}"
-)
-_HEADING = re.compile(
-    r"[\W_\d]*(?:"
-    rf"(?P<sources>{SOURCES_HEADING})|(?P<reading>{_READING_HEADING})"
-    r")(?: ?\([^()]{1,30}\))?[\W_]*"
-)
 _DEFINITION = re.compile(r" {0,3}\[(?P<label>[^\[\]]{1,100})\]: *(?P<text>.*)")
-_ENTRY = re.compile(
-    r"[> ]*(?P<bullet>[-+*•・] *)?(?:<a [^<>]*></a>)?\**"
-    r"(?:\[?(?:\\?[\[［【(（]|<sup>|\| *\[?)(?:\^|[SR]|(?i:source|ref) )?(?P<enclosed>\d{1,3})\^?(?:†[^】]*)?"
-    r"(?:\]? *\||\\?[\]］】)）]|</sup>)"
-    r"|(?P<raised>[⁰¹²³⁴-⁹]{1,3})|[※*注]?(?P<number>\d{1,3})(?:\\?[.)．:：](?!\d)| (?=.*https?:)))?"
-)
 _AUTHOR_AND_YEAR = re.compile(r".{2,200}[(（](?:(?:19|20)\d\d|n\.d\.)")
 _CITES_IN_BRACKETS = re.compile(r"\(\[[^\[\]]+\]\([^()]+\)\)\.?$")
-_NUMBERED_MARK = re.compile(
-    r"\[\^?\d+(?![\d ]|\]\()|\[cite|[【［]\d|<sup>|[¹²³⁴-⁹]|[a-z]\.\d{1,3}(?:\s|$)|[ぁ-ん] ?\d{1,3}。"
-)
+_MARK = re.compile(r"\[\^?\d{1,3}(?![\d ]|\]\()|\[cite|[【［※]\d|<sup>")
+# These may be ordinary numbers.
+_POSSIBLE_MARK = re.compile(r"[¹²³⁴-⁹]|[a-z]\.\d{1,3}(?:\s|$)|[ぁ-ん] ?\d{1,3}。|\(\d{1,3}\)[.,]|\[\d{1,3}\]")
 _FIGURE_OR_STOP = re.compile(r"[%％$€£¥円。]|\d [a-z]")
 _PROSE_WORD = re.compile(
     r"(?<![\w.])(?!(?:the|and|for|accessed|retrieved)\b)[a-z]{3,}(?![\w.-]*\.\w)|[ぁ-ん]{2}"
 )
 _RULE = re.compile(r" *(?:[-*_] *){3,}")
 _CLOSING_LINES = 2  # An assistant may sign off below its list.
+_MOST_PARAGRAPHS = 4  # Of one entry, such as its title, its address and a remark.
 
 
 @dataclass(frozen=True)
@@ -64,20 +41,24 @@ class Entry:
     is_further_reading: bool = False
 
 
+_Lists = Iterator[tuple[range, list[Entry]]]
+
+
 def split_references(lines: Sequence[str]) -> tuple[list[str | None], list[Entry]]:
     """The lines, with None for those of the lists and their headings, and the entries in order."""
     code = fenced_lines(lines)
     rest: list[str | None] = ["```" if at in code else line for at, line in enumerate(lines)]
     entries: list[Entry] = []
 
-    def take(lists: _Found) -> None:
+    def take(lists: _Lists) -> None:
         for taken, found in list(lists):
             entries.extend(found)
             rest[taken.start : taken.stop] = [None] * len(taken)
 
     take(_definitions([line or "" for line in rest]))
     take(_headed_lists([line or "" for line in rest]))
-    take(_unheaded_lists([line or "" for line in rest], is_only_list=not entries))
+    has_numbers = any(each.label.lstrip("^").isdecimal() for each in entries if not each.is_further_reading)
+    take(_unheaded_lists([line or "" for line in rest], has_numbers))
     kept = [None if line is None else lines[at] for at, line in enumerate(rest)]
     return kept, sorted(entries, key=lambda entry: entry.lines.start)
 
@@ -89,10 +70,7 @@ def fenced_lines(lines: Sequence[str]) -> set[int]:
     return {at for block in code if re.search("```|~~~", lines[block.start]) for at in block}
 
 
-_Found = Iterator[tuple[range, list[Entry]]]
-
-
-def _definitions(lines: Sequence[str]) -> _Found:
+def _definitions(lines: Sequence[str]) -> _Lists:
     """`[^1]: a footnote` and `[name]: address`."""
     for at, line in enumerate(lines):
         if not (found := _DEFINITION.fullmatch(line)):
@@ -105,126 +83,164 @@ def _definitions(lines: Sequence[str]) -> _Found:
             yield range(at, end), [replace(_entry(label, text, range(at, end)), is_definition=True)]
 
 
-def _headed_lists(lines: Sequence[str]) -> _Found:
+def _headed_lists(lines: Sequence[str]) -> _Lists:
     end = 0
     for at, line in enumerate(lines):
-        name = unicodedata.normalize("NFKC", line).lower().strip()
-        if at < end or len(name) > 80 or not (heading := _HEADING.fullmatch(name)):
+        if at < end or not (heading := heading_of(line) or _offers_a_list(lines, at)):
             continue
-        entries = list(_entries_from(lines, at + 1, is_headed=True))
-        is_last = not any(map(str.strip, lines[entries[-1].lines.stop if entries else at + 1 :]))
+        entries = _entries_from(lines, at + 1, is_headed=True)
+        stop = entries[-1].lines.stop if entries else at + 1
+        is_last = not any(_filled(lines, stop, 1))
         # "Sources" may also head a section on the sources of pollution.
         if any(entry.addresses for entry in entries) or (is_last and all(each.label for each in entries)):
-            end = entries[-1].lines.stop if entries else at + 1
-            is_reading = bool(heading["reading"])
-            yield (
-                range(at, end),
-                [replace(each, is_further_reading=is_reading) for each in _numbered(entries)],
-            )
+            end, is_reading = stop, heading != "sources"
+            yield range(at, end), [replace(it, is_further_reading=is_reading) for it in _numbered(entries)]
 
 
-def _unheaded_lists(lines: Sequence[str], is_only_list: bool) -> _Found:
-    """`[1] … address` is an entry anywhere. Other lists are references only at the end of the report."""
-    filled = [at for at, line in enumerate(lines) if line.strip()]
+def _offers_a_list(lines: Sequence[str], at: int) -> bool:
+    """As "For more, see:" does."""
+    return lines[at].rstrip("* ").endswith((":", "：")) and any(
+        offers_reading(f"{lines[at]} {url}") and _states_nothing(lines[below])
+        for below in _filled(lines, at + 1, 1)
+        for url in addresses_in(lines[below])
+    )
+
+
+def _unheaded_lists(lines: Sequence[str], has_numbers: bool) -> _Lists:
+    """`[1] … address` is an entry anywhere. So is the last numbered list, if marks have no other to mean.
+
+    Any other list of links has to be at the end of the report, and to read as references do.
+    """
+    filled = _filled(lines, 0, len(lines))
+    lists = list(_lists_of_links(lines, filled))
+    for before, entries in lists:
+        start, end = entries[0].lines.start, entries[-1].lines.stop
+        is_last = len(filled) <= _CLOSING_LINES or end > filled[-1 - _CLOSING_LINES]
+        is_cited = False
+        if entries is lists[-1][1] and entries[0].label and not has_numbers:
+            above = "\n".join(lines[:start])
+            is_listed = is_last and all(_ends_in_link(lines[each.lines.stop - 1]) for each in entries)
+            is_cited = bool(_MARK.search(above) or (is_listed and _POSSIBLE_MARK.search(above)))
+        is_plain = all(_states_nothing(opening_of(lines[entry.lines.start]).words) for entry in entries)
+        if opening_of(lines[start]).is_mark or is_cited or (is_last and is_plain):
+            has_heading = before != filled[0] and _is_title(lines[before])
+            yield range(before if has_heading else start, end), _numbered(entries)
+
+
+def _lists_of_links(lines: Sequence[str], filled: Sequence[int]) -> Iterator[tuple[int, list[Entry]]]:
+    """Each with the line above it."""
     end = 0
     for before, at in pairwise(filled):
-        if at < end or not (entries := list(_entries_from(lines, at, is_headed=False))):
-            continue
-        end = entries[-1].lines.stop
-        if 2 * sum(bool(entry.addresses) for entry in entries) < len(entries):
-            continue
-        marker = _ENTRY.match(lines[at])
-        assert marker
-        is_last = len(filled) <= _CLOSING_LINES or end > filled[-1 - _CLOSING_LINES]
-        is_cited = (
-            is_last and is_only_list and marker["number"] and any(map(_NUMBERED_MARK.search, lines[:at]))
-        )
-        is_cited = is_cited and all(_ends_in_link(lines[each.lines.stop - 1]) for each in entries)
-        is_plain = all(_states_nothing(_ENTRY.sub("", lines[entry.lines.start], 1)) for entry in entries)
-        is_marked = (marker["enclosed"] or marker["raised"]) and not lines[at].startswith("|")
-        if is_marked or (is_last and (is_cited or is_plain)):
-            is_heading = (
-                before != filled[0] and len(lines[before]) < 60 and not is_sentence(plain(lines[before]))
-            )
-            is_heading &= not (LINK.search(lines[before]) or re.search(r"\d|\|", lines[before]))
-            yield range(before if is_heading else at, end), _numbered(entries)
+        if at >= end and (entries := _entries_from(lines, at, is_headed=False)):
+            end = entries[-1].lines.stop
+            if 2 * sum(bool(entry.addresses) for entry in entries) >= len(entries):
+                yield before, entries
 
 
-def _entries_from(lines: Sequence[str], start: int, is_headed: bool) -> Iterator[Entry]:
+def _entries_from(lines: Sequence[str], start: int, is_headed: bool) -> list[Entry]:
     """Up to the first paragraph that is no entry."""
-    at = start
+    entries: list[Entry] = []
+    at, remarks = start, None
     while at < len(lines):
         line = lines[at]
-        # Within a list there may be a line that leads in, or the name of a group.
-        leads_in = line.rstrip("* ").endswith((":", "：")) or re.fullmatch(r"\*\*[^*]+\*\* *|#{3,} .*", line)
         is_underline = at == start and re.fullmatch(r"[=-]{3,} *", line)
         is_table_head = at < start + 4 and line.startswith("|") and not addresses_in(line)
-        is_passed_over = is_underline or is_table_head or (leads_in and _is_group(lines, at))
-        if not line.strip("> ") or (is_headed and is_passed_over):
+        if not line.strip("> ") or (is_headed and (is_underline or is_table_head or _names_group(lines, at))):
             at += 1
             continue
-        if not _opens_entry(line, is_headed):
-            return
-        marker, end = _ENTRY.match(line), at + 1
-        assert marker
-        while end < len(lines) and _continues(lines[at:end], lines[end]):
-            end += 1
-        label = marker["enclosed"] or marker["raised"] or marker["number"] or ""
-        words = line if marker[0].lstrip("-+*> ").startswith(("[[", "[(", "[\\[")) else line[marker.end() :]
-        if words.startswith("(http"):  # The number is the link's own label.
-            words = line
-        # Word and PDF give the address a paragraph of its own.
-        if label and not addresses_in(" ".join(lines[at:end])) and _is_address(lines[end + 1 : end + 2]):
-            end += 2
-        text = " ".join([words, *lines[at + 1 : end]])
-        yield _entry(unicodedata.normalize("NFKC", label), text, range(at, end))
-        at = end
+        if not _opens_entry(lines, at, is_headed):
+            break
+        opening, end = opening_of(line), _end_of_entry(lines, at, remarks or 0)
+        entries.append(
+            _entry(opening.number, " ".join([opening.words, *lines[at + 1 : end]]), range(at, end))
+        )
+        linked = max((each for each in range(at, end) if addresses_in(lines[each])), default=end)
+        below = sum(bool(each.strip()) for each in lines[linked + 1 : end])
+        at, remarks = end, below if remarks is None else min(remarks, below)
+    return entries
 
 
-def _is_group(lines: Sequence[str], at: int) -> bool:
-    """Whether what follows is still a list of sources, and not the next section."""
-    following = next((line for line in lines[at + 1 : at + 4] if line.strip()), "")
-    is_listed = bool(addresses_in(following)) and _states_nothing(following)
-    return is_listed and not _HEADING.fullmatch(lines[at].lower().strip())
+def _end_of_entry(lines: Sequence[str], at: int, remarks: int) -> int:
+    """Word and PDF may give its address or a remark a paragraph of its own, so it runs to the next number.
+
+    The last entry takes its address, and as many `remarks` as each of the others has.
+    """
+    number, end = opening_of(lines[at]).number, at + 1
+    while end < len(lines) and _continues(lines[max(at, end - 3) : end], lines[end]):
+        end += 1
+    has_address, last = any(map(addresses_in, lines[at:end])), end
+    for below in _filled(lines, end, _MOST_PARAGRAPHS):
+        line, following = lines[below], opening_of(lines[below]).number
+        if number and following == str(int(number) + 1):
+            return last
+        is_address = not has_address and _is_address(line)
+        ends_list = line.startswith(("#", "`", "|")) or _RULE.fullmatch(line) or heading_of(line)
+        if following or ends_list or cited(LINK.sub("", line)) or (addresses_in(line) and not is_address):
+            break
+        last = below + 1
+        if is_address:
+            end, has_address = last, True
+        elif has_address and remarks and addresses_in(lines[end - 1]):
+            end = last
+    return end
 
 
-def _opens_entry(line: str, is_headed: bool) -> bool:
-    marker = _ENTRY.match(line)
-    assert marker
-    words = line[marker.end() :]
-    if _RULE.fullmatch(line) or line.startswith("#") or _CITES_IN_BRACKETS.search(words):
+def _filled(lines: Sequence[str], start: int, most: int) -> list[int]:
+    return list(islice((at for at in range(start, len(lines)) if lines[at].strip()), most))
+
+
+def _names_group(lines: Sequence[str], at: int) -> bool:
+    """Whether it leads in to more of the list of sources, and not to the next section."""
+    line = lines[at]
+    leads_in = line.rstrip("* ").endswith((":", "：")) or re.fullmatch(r"\*\*[^*]+\*\* *|#{3,} .*", line)
+    if not leads_in or heading_of(line) or opening_of(line).number or _offers_a_list(lines, at):
         return False
-    if marker["enclosed"] or marker["raised"] or marker["number"]:
-        return bool(words.strip()) and not cited(LINK.sub("", words))
-    if addresses_in(line) and (is_headed or _is_address([words])):
-        return not cited(LINK.sub("", words)) and (bool(marker["bullet"]) or _ends_in_link(line))
-    is_listed = (marker["bullet"] and not line.startswith("**")) or _AUTHOR_AND_YEAR.match(line)
-    return is_headed and bool(is_listed) and not cited(words)
+    return any(
+        addresses_in(lines[below]) and (_states_nothing(lines[below]) or opening_of(lines[below]).is_mark)
+        for below in _filled(lines, at + 1, 1)
+    )
+
+
+def _opens_entry(lines: Sequence[str], at: int, is_headed: bool) -> bool:
+    line, opening = lines[at], opening_of(lines[at])
+    is_claim = _CITES_IN_BRACKETS.search(opening.words) or cited(LINK.sub("", opening.words))
+    if _RULE.fullmatch(line) or line.startswith("#") or heading_of(line) or is_claim:
+        return False
+    if opening.number:
+        return bool(opening.words.strip())
+    if addresses_in(line) and (is_headed or LINK.fullmatch(opening.words.strip())):
+        return opening.has_bullet or _ends_in_link(line)
+    return is_headed and bool(
+        opening.has_bullet
+        or _AUTHOR_AND_YEAR.match(line)
+        or any(_is_address(lines[below]) and _is_title(line) for below in _filled(lines, at + 1, 1))
+    )
 
 
 def _continues(entry: Sequence[str], line: str) -> bool:
-    if not line.strip() or line.startswith(("#", "```", "|")) or _RULE.fullmatch(line):
+    opening = opening_of(line)
+    if not line.strip() or line.startswith(("#", "```", "|")) or _RULE.fullmatch(line) or opening.number:
         return False
-    marker = _ENTRY.match(line)
-    assert marker
-    if marker["enclosed"] or marker["raised"] or marker["number"]:
-        return False
-    return line.startswith(("  ", "\t")) or not (marker["bullet"] or any(map(addresses_in, entry[-3:])))
+    return line.startswith(("  ", "\t")) or not (opening.has_bullet or any(map(addresses_in, entry)))
 
 
-def _is_address(lines: Sequence[str]) -> bool:
-    return any(LINK.fullmatch(line.strip()) for line in lines)
+def _is_title(line: str) -> bool:
+    return len(line) < 60 and not (
+        is_sentence(plain(line)) or LINK.search(line) or re.search(r"\d\d|\|", line)
+    )
+
+
+def _is_address(line: str) -> bool:
+    """With no more than a word such as "URL:" before it."""
+    link = LINK.search(line)
+    return bool(link and link.start() <= 20 and not label_of(link) and addresses_in(line))
 
 
 def _ends_in_link(line: str) -> bool:
     """As a reference does, but for a date or a site's name. A sentence has its link anywhere."""
     last = list(LINK.finditer(line))[-1:]
-    is_last = not last or len(line[last[0].end() :].split()) <= 5
-    return (
-        bool(_AUTHOR_AND_YEAR.match(line))
-        or (is_last and not (last and label_of(last[0])))
-        or _states_nothing(line)
-    )
+    is_last = not last or (len(line[last[0].end() :].split()) <= 5 and not label_of(last[0]))
+    return is_last or bool(_AUTHOR_AND_YEAR.match(line)) or _states_nothing(line)
 
 
 def _states_nothing(text: str) -> bool:
@@ -243,5 +259,5 @@ def _numbered(entries: list[Entry]) -> list[Entry]:
 
 
 def _entry(label: str, text: str, lines: range) -> Entry:
-    words = LINK.sub(lambda link: "" if addresses_in(label_of(link)) else label_of(link), text)
-    return Entry(label, " ".join(plain(words).split()).strip(' ".,:'), tuple(addresses_in(text)), lines)
+    words = plain(LINK.sub(label_of, text))
+    return Entry(label, " ".join(words.split()).strip(' ".,:'), tuple(addresses_in(text)), lines)

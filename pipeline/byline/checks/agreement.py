@@ -57,7 +57,8 @@ def _value_fit(claimed: Figure, held: Figure) -> Fit:
     elif claimed.hedge or own != other:
         is_honest = abs(gap) <= min(grain / 2, abs(value) * HEDGED_ROUNDING)
     else:
-        is_cut = 0 < gap < claimed.step and value >= SHORTEST_CUT * claimed.step and claimed.step > 1
+        shortest = SHORTEST_CUT.get(own.kind, SHORTEST_CUT[""])
+        is_cut = 0 < gap < claimed.step and value >= shortest * claimed.step and claimed.step > 1
         is_honest = is_cut or abs(gap) <= min(claimed.step / 2, abs(value) * ROUNDING)
     return Fit.ROUNDED if is_honest else Fit.NONE
 

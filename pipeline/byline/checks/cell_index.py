@@ -3,16 +3,19 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from byline.checks.periods import Period, period_of
+from byline.checks.senses import says_forecast
 from byline.checks.words import either, en, ja, stems
 from byline.text.dates import dates_in
 from byline.text.folding import fold
+from byline.text.passages import is_sentence
 from byline.text.tables import Cell, Table, tables_in
 from byline.text.tables.notation import unit_in
 from byline.text.units import MONEY, PREFIXES, SUFFIXES
@@ -25,9 +28,12 @@ _GLOSSARY = re.compile(
 )
 # Brackets, footnote marks, and what only says how it was counted.
 _ASIDE = re.compile(
-    r"\([^()]*\)|※[0-9]*|(?<=[a-z]{3})[0-9]\b|(?i:,? (?:net of|including|excluding) .*|, net$)"
+    r"\([^()]*\)|※[0-9]*|(?<=[A-Za-z]{3})[0-9]\b|(?i:,? (?:net of|including|excluding) .*|, net$)"
 )
 _JAPANESE_FILLERS = re.compile(ja.FILLERS)
+_OPENING = re.compile(r"[a-z]+|\w{2}")
+_FROM_TO = re.compile("至|日 ?~")
+_COMPARES = re.compile(r"(?i)[0-9] (?:over|vs\.?|versus|compared (?:to|with)|to) (?:[a-z]+ ?)?[0-9]")
 _FILLERS = stems(en.FILLERS)
 _PER_UNIT = either(en.PER_UNIT, ja.PER_UNIT)
 _CURRENCIES = {
@@ -41,6 +47,7 @@ _CURRENCY = re.compile(
     )
 )
 _MAY_STATE_A_SCALE = re.compile(r"(?i)thousand|illion|['’$£€]000|[千万億][円人台ド株)）]")
+_RESULTS = either(en.RESULTS_HEADING, ja.RESULTS_HEADING)
 _NEIGHBOURS, _MOST_NAMED = 12, 400
 
 CHANGE_HEADING = either(en.CHANGE_HEADING, ja.CHANGE_HEADING)
@@ -49,14 +56,22 @@ GENERAL = frozenset(stems(f"{en.GENERAL} {ja.GENERAL}"))
 
 def label_words(text: str) -> set[str]:
     """Its stems, with one word for all the names of a thing."""
-    return stems(_GLOSSARY.sub(lambda term: f" {_TERMS[(term.lastindex or 1) - 1]} ", fold(text).lower()))
+    return stems(_in_common_terms(text))
+
+
+def _in_common_terms(text: str) -> str:
+    return _GLOSSARY.sub(lambda term: f" {_TERMS[(term.lastindex or 1) - 1]} ", fold(text).lower())
 
 
 class Label(NamedTuple):
-    """A row's label, or a heading. A sentence names it by having all of its `required` words."""
+    """A row's label, or a heading. A sentence names it by having all of its `required` words.
+
+    A writer who shortens it keeps its `opening`: "buildings", of "Buildings and improvements".
+    """
 
     words: frozenset[str]
     required: frozenset[str]
+    opening: frozenset[str]
     periods: tuple[Period, ...]
 
     def is_named(self, words: Set[str]) -> bool:
@@ -68,20 +83,24 @@ def label_of(text: str) -> Label:
     text = fold(text)
     dates = list(dates_in(text))
     periods = [period for mention in dates if (period := period_of(text, mention))]
-    if "至" in text:  # From one day to another: the period is named for its end.
+    if _FROM_TO.search(text):  # The period is named for its end.
         periods = periods[-1:]
+    elif _COMPARES.search(text):
+        periods = sorted(periods)[-1:]
     for mention in reversed(dates):
         text = f"{text[: mention.start]} {text[mention.end :].removeprefix('期')}"
     core = _ASIDE.sub(" ", text)
     if unit := unit_in(core):
         core = core.replace(unit.text, " ")
     words = label_words(core)
-    required = label_words(_JAPANESE_FILLERS.sub(" ", core)) - _FILLERS or words & GENERAL
+    required = stems(_JAPANESE_FILLERS.sub(" ", _in_common_terms(core))) - _FILLERS or words & GENERAL
     if all(word.isdigit() for word in required):
         required = set()
     elif required == {"net", "revenu"}:  # Nobody means another line by "sales".
         required = {"revenu"}
-    return Label(frozenset(words | required | label_words(text)), frozenset(required), tuple(periods))
+    opening = stems(" ".join(_OPENING.findall(_in_common_terms(core))[:1]))
+    every = words | required | label_words(text)
+    return Label(frozenset(every), frozenset(required), frozenset(opening), tuple(periods))
 
 
 @dataclass(eq=False)
@@ -106,7 +125,18 @@ class Entry:
 
     @cached_property
     def periods(self) -> tuple[Period, ...]:
-        return self.column_periods or self.label.periods or label_of(self.cell.group).periods
+        own = self.column_periods or self.label.periods or label_of(self.cell.group).periods
+        return own or self.table.periods
+
+    @cached_property
+    def is_forecast(self) -> bool:
+        """A caption such as "Results and outlook" leaves it to the headings."""
+        if says_forecast(self.description):
+            return True
+        title = self.table.title
+        return says_forecast(title) and not (
+            _RESULTS.search(f"{title} {self.description}") or is_sentence(title)
+        )
 
     @property
     def when(self) -> tuple[int, ...]:
@@ -185,6 +215,20 @@ class TableIndex:
                 self.columns[cell.column].append(entry)
 
     @cached_property
+    def title(self) -> str:
+        """The nearest line above it that says more than its unit."""
+        lines = fold(self.caption).splitlines()
+        return next(
+            (line for line in reversed(lines) if label_of(line).required or label_of(line).periods), ""
+        )
+
+    @cached_property
+    def periods(self) -> tuple[Period, ...]:
+        """The one that its title gives to all of its cells."""
+        periods = label_of(self.title).periods
+        return periods if len(periods) == 1 and not is_sentence(self.title) else ()
+
+    @cached_property
     def currency(self) -> str:
         """Often only the first row has the sign. Empty where there is none, or more than one."""
         texts = [self._table.unit, *(cell.text for cell in self._table.cells[:_MOST_NAMED])]
@@ -215,6 +259,12 @@ class CellIndex:
         return [10**3, 10**6, 10**9] if re.search(r"[0-9] ?[mb]illion", self._text) else []
 
     @cached_property
+    def periods(self) -> list[Period]:
+        """Those that its tables are of."""
+        edges = (each[0] for table in self.tables for each in (*table.columns.values(), *table.rows.values()))
+        return list({period for entry in islice(edges, _MOST_NAMED) for period in entry.periods})
+
+    @cached_property
     def _by_value(self) -> tuple[list[float], list[Entry], set[int]]:
         entries = sorted(
             (each for row in self.rows.values() for each in row), key=lambda each: abs(each.value)
@@ -233,15 +283,35 @@ class CellIndex:
                     yield entries[at]
 
     @cached_property
-    def _by_name(self) -> dict[str, dict[Label, list[Entry]]]:
-        found: dict[str, dict[Label, list[Entry]]] = defaultdict(lambda: defaultdict(list))
+    def _by_name(self) -> dict[Label, list[Entry]]:
+        found: dict[Label, list[Entry]] = defaultdict(list)
         for row in self.rows.values():
             for entry in row:
-                if entry.name.required:
-                    found[max(entry.name.required)][entry.name].append(entry)
+                found[entry.name].append(entry)
+        return found
+
+    @cached_property
+    def _names(self) -> dict[str, list[Label]]:
+        found: dict[str, list[Label]] = defaultdict(list)
+        for name in self._by_name:
+            for word in name.required:
+                found[word].append(name)
         return found
 
     def named(self, words: Set[str]) -> list[Entry]:
         """Those whose name is among `words`."""
-        names = (item for word in sorted(words) for item in self._by_name.get(word, {}).items())
-        return [entry for name, entries in names if name.is_named(words) for entry in entries[:_MOST_NAMED]]
+        return self._entries(name for name in self._names_with(words) if name.is_named(words))
+
+    def shortened_to(self, words: Set[str]) -> list[Entry]:
+        """Those whose name has most of `words`. A writer seldom gives the whole of a long one."""
+        shared = {name: len(name.required & words - GENERAL) for name in self._names_with(words - GENERAL)}
+        most = max(shared.values(), default=0)
+        return self._entries(name for name, count in shared.items() if count == most)[:_MOST_NAMED]
+
+    def _names_with(self, words: Set[str]) -> Iterable[Label]:
+        return dict.fromkeys(
+            name for word in sorted(words) for name in self._names.get(word, ())[:_MOST_NAMED]
+        )
+
+    def _entries(self, names: Iterable[Label]) -> list[Entry]:
+        return [entry for name in names for entry in self._by_name[name][:_MOST_NAMED]]

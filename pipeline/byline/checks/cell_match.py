@@ -1,13 +1,14 @@
 """Following an amount back to a cell of a table, and finding the cell that its sentence really names."""
 
+import re
 from collections.abc import Iterable, Iterator, Set
 from decimal import Decimal
 from functools import cached_property
 
 from byline.checks.agreement import Fit, digits_of, figure_fit, rounds_to
 from byline.checks.amounts import Amount
-from byline.checks.cell_index import GENERAL, Entry, label_of, label_words
-from byline.checks.periods import agreement, is_year_before
+from byline.checks.cell_index import CHANGE_HEADING, GENERAL, Entry, label_of, label_words
+from byline.checks.periods import agreement, is_other_year, is_year_before, years_in
 from byline.checks.sentence import Sentence
 from byline.checks.source_index import IndexedSource, SourceSentence
 from byline.checks.words import either, en, ja
@@ -16,6 +17,8 @@ from byline.text.tables.notation import unit_in
 from byline.text.units import BARE, PERCENT
 
 _YEAR_ON_YEAR = either(en.YEAR_ON_YEAR, ja.YEAR_ON_YEAR)
+_EARLIER = re.compile(ja.EARLIER)
+_TERM = re.compile(f"(?:{ja.TERM})(?!末?(?:{ja.BASELINE}))")
 _POWERS = [Decimal(10) ** power for power in range(-9, 13)]
 
 
@@ -38,8 +41,8 @@ class CellMatch:
     def words(self) -> set[str]:
         """The amount's own, and those before it as far back as it takes to name a row."""
         words: set[str] = set()
-        for scope in self.amount.scopes if self._sources else ():
-            words = label_words(scope)
+        for subject in self.amount.subjects if self._sources else ():
+            words = label_words(_EARLIER.sub(" ", subject))
             if any(entry.name.required - GENERAL for entry in self.named_by(words)):
                 break
         return words
@@ -48,6 +51,13 @@ class CellMatch:
     def named(self) -> list[Entry]:
         """The cells, of any period, whose rows and columns the amount's words name best."""
         return best_named(self.named_by(self.words), self.words)
+
+    @cached_property
+    def hinted(self) -> list[Entry]:
+        """Those that a part of their name may stand for. A "profit" with no other word is the net one."""
+        words = self.words | {"net"} if "profit" in self.words else self.words
+        shortened = (entry for source in self._sources for entry in source.cells.shortened_to(self.words))
+        return [*best_named(self.named_by(words), words), *shortened]
 
     @cached_property
     def expected(self) -> list[Entry]:
@@ -86,6 +96,11 @@ class CellMatch:
         own, is_foreign = self._shared(entry), self.source_of(entry) in self.sentence.foreign
         is_named = entry.name.is_named(self.words)
         others = [each for each in self.named_by(self.words) if each.table is entry.table]
+        if (
+            not entry.cell.label
+            and len({each.name for each in others if each.cell.group == entry.cell.group}) > 1
+        ):
+            return None  # It is the total of the rows that are named.
         others.sort(
             key=lambda each: (each.cell.column != entry.cell.column, each.cell.line != entry.cell.line)
         )
@@ -94,22 +109,51 @@ class CellMatch:
                 continue
             theirs = _named_words(other, self.words, entry)
             mine = own - _common_words(entry, other) | (own & entry.name.words)
-            if theirs - own - GENERAL or (theirs - own and not is_named):
+            is_fuller = not is_named or entry.name.required <= other.name.required
+            if theirs - own - GENERAL or (theirs - own and is_fuller):
                 if not (is_named and mine - theirs - GENERAL) and len(theirs) >= len(mine - GENERAL):
                     return other
             elif not (is_named or is_foreign) and entry.name.required and mine <= theirs and theirs - GENERAL:
                 return other
-        return None
+        if is_named:
+            return next((each for each in self.expected if entry.name.required < each.name.required), None)
+        return None if is_foreign else self._better_name(entry)
+
+    def _better_name(self, entry: Entry) -> Entry | None:
+        """For a cell that the words do not name: one that they do in another table, or in part in its own."""
+        if elsewhere := [each for each in self.expected if self.overlap(each) > self.overlap(entry) > 0]:
+            return max(elsewhere, key=lambda each: each.when)
+        if not entry.name.required - GENERAL:
+            return None
+        own = self._shared(entry) - GENERAL
+        beside = (
+            each for each in self.hinted if each in entry.column and each.name.opening & self.words - GENERAL
+        )
+        return next((each for each in beside if self._shared(each) - GENERAL > own), None)
 
     def better_period(self, entry: Entry) -> Entry | None:
         """The same thing in the period that the sentence gives, if that is not the one of `entry`."""
+        if other := self._better_term(entry):
+            return other
         stated = [
             each
             for each in self.amount.periods
             if not entry.column_periods or each not in entry.label.periods
         ]
         best = max(entry.other_periods(), key=lambda each: agreement(stated, each.periods), default=None)
-        return best if best and agreement(stated, best.periods) > agreement(stated, entry.periods) else None
+        if best and agreement(stated, best.periods) > agreement(stated, entry.periods):
+            return best
+        if is_other_year(stated, entry.periods):  # Each year may have a table of its own.
+            twins = (each for each in self.expected if each.name.required <= entry.words)
+            return next((each for each in twins if agreement(stated, each.periods)), None)
+        return None
+
+    def _better_term(self, entry: Entry) -> Entry | None:
+        """A filing names its columns without dates too, as in 第8期."""
+        said = _TERM.findall(self.amount.lead) if not (self.amount.is_change or self.amount.periods) else []
+        if len(said) != 1 or said[0] in entry.description or not _TERM.search(entry.description):
+            return None
+        return next((each for each in entry.other_periods() if said[0] in each.description), None)
 
     def earlier(self, entry: Entry) -> list[Entry]:
         """What it may be compared with: the stated period, or else the year before and the period before."""
@@ -124,6 +168,11 @@ class CellMatch:
         if stated or (year_before and _YEAR_ON_YEAR.search(self.sentence.folded)):
             return stated or year_before
         return list(dict.fromkeys(year_before + before[-1:]))
+
+    def years_before(self, entry: Entry) -> list[Entry]:
+        """The same thing as many years earlier as a span in the sentence says."""
+        spans = {years for each in self.sentence.mentions if (years := years_in(each))}
+        return [each for each in entry.other_periods() if entry.when[0] - each.when[0] in spans]
 
     def better_column(self, entry: Entry) -> Entry | None:
         """A cell of the same row under a heading that the words name, where they name none of `entry`'s."""
@@ -147,7 +196,10 @@ class CellMatch:
         unit = self.amount.figure.unit
         if entry.is_percent:
             return unit in (PERCENT, BARE) or unit.kind == "points"
-        return unit != PERCENT or 1 in entry.scales
+        is_amount = (
+            len(entry.scales) > 1 and self.amount.is_change and not CHANGE_HEADING.search(entry.description)
+        )
+        return unit != PERCENT or (1 in entry.scales and not is_amount)
 
     def _gives(self, entry: Entry) -> bool:
         step = Decimal(1).scaleb(int(entry.value.as_tuple().exponent))

@@ -214,7 +214,8 @@ def _marked(text: str) -> _Marked:
 
 
 def _marked_sentence(sentence: Sentence) -> _Marked:
-    return sentence.words, frozenset(sentence.cites)
+    words = words_of(sentence.text) if sentence.table_head else sentence.words
+    return words, frozenset(sentence.cites)
 
 
 def _settled(case: Case, earlier: Mapping[_Marked, Claim]) -> Claim | None:
@@ -222,6 +223,8 @@ def _settled(case: Case, earlier: Mapping[_Marked, Claim]) -> Claim | None:
     sentence = case.sentence
     claim = earlier.get(_marked_sentence(sentence))
     if not claim or claim.verdict == "unconfirmed" or case.defence:
+        return None
+    if sentence.table_head and _marked(sentence.table_head) not in earlier:
         return None
     sources = {source.number for source in sentence.sources}
     is_refused = claim.verdict not in DOUBTFUL and case.must_change

@@ -7,19 +7,22 @@ or in the rows that it names, and the sentence has to name the operation.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import combinations, islice, pairwise, permutations
+from functools import cached_property
+from itertools import combinations, pairwise, permutations
 from typing import NamedTuple
 
 from byline.checks.agreement import rounds_to
 from byline.checks.amounts import Amount
 from byline.checks.cell_index import GENERAL, Entry, label_words
 from byline.checks.cell_match import CellMatch, best_named
+from byline.checks.directions import Direction, directions_in
 from byline.checks.periods import agreement
+from byline.checks.senses import sign_words
 from byline.checks.source_index import SourceSentence
 from byline.checks.words import either, en, ja
 from byline.text.units import BARE, OPTIONAL, PERCENT, Unit
 
-_GAP = either(f"{en.GAP}|{en.UP}|{en.DOWN}", f"{ja.GAP}|{ja.UP}|{ja.DOWN}|増減")
+_GAP = either(en.GAP, ja.GAP)
 _SHARE, _MARGIN = either(en.SHARE, ja.SHARE), either(en.MARGIN, ja.MARGIN)
 _TOTAL, _MEAN = either(en.TOTAL, ja.TOTAL), either(en.MEAN, ja.MEAN)
 _TOTAL_WORDS, _REVENUE = label_words("total 合計"), label_words("revenue")
@@ -63,24 +66,51 @@ class Derivation:
         return min(steps, key=lambda step: (step.rises is None, self.is_reversed(step)), default=None)
 
     def is_reversed(self, step: Step) -> bool:
-        return bool(self._amount.direction) and step.rises not in (None, self._amount.rises)
+        rises = self.direction.rises if self.direction else None
+        return rises is not None and step.rises not in (None, rises)
+
+    @cached_property
+    def direction(self) -> Direction | None:
+        """Further from the figure, as in "the fall in sales was 5%", a word counts if it is the only one."""
+        names = {word for entry in self._match.named for word in entry.words}
+        found = [each for each in self._directions if not label_words(each.word) <= names]
+        return self._amount.direction or (found[0] if len(found) == 1 else None)
+
+    @cached_property
+    def _directions(self) -> list[Direction]:
+        own = self._amount.lead + self._amount.tail
+        return directions_in(own, 0, len(own))
+
+    @property
+    def _may_be_change(self) -> bool:
+        """A per cent that is no share and no rate is a change, whatever the verb."""
+        amount = self._amount
+        own = amount.lead + amount.tail
+        if amount.is_change or self._unit.kind == "times":
+            return True
+        if amount.is_baseline:
+            return self._unit == PERCENT and bool(self._directions) and not amount.direction
+        is_relative = self._unit.kind == "points" or (self._unit == PERCENT and not _SHARE.search(own))
+        return bool(is_relative or _GAP.search(own) or self._directions) and not amount.is_reached
 
     def right_change(self) -> Step | None:
         """What the figure should be, where the sentence or its table leaves no doubt of the inputs."""
         if not self._amount.is_change:
             return None
-        pairs = (*self._stated_pairs(), *self._table_pairs())
+        rows = [self._beside] if self._beside else self._match.named
+        pairs = (*self._stated_pairs(), *self._table_pairs(rows))
         return next((step for pair in pairs for step in self._changes(*pair, is_ordered=True)), None)
 
     def _steps(self) -> Iterator[Step]:
         amount = self._amount
-        own, so_far = amount.lead + amount.tail, amount.scopes[-1]
+        so_far, match = amount.scopes[-1], self._match
         if amount.is_baseline:
             yield from self._baselines()
-        elif amount.is_change or (_GAP.search(own) and not amount.is_reached) or self._unit.kind == "times":
+        if self._may_be_change:
             lines = self._match.sentence.near[:1]
             in_prose = (pair for line in lines for pair in _ordered_pairs(_prose_amounts(line), 0, line))
-            for pair in (*self._stated_pairs(), *self._table_pairs(), *in_prose):
+            in_tables = self._table_pairs(match.named or match.hinted)
+            for pair in (*self._stated_pairs(), *in_tables, *self._margin_pairs(), *in_prose):
                 yield from self._changes(*pair, is_ordered=True)
             for group in self._groups():
                 for pair in pairwise(group):
@@ -97,7 +127,7 @@ class Derivation:
         if not _is_comparable(before, after):
             return
         gap, old, new = after.value - before.value, _plain(before.value), _plain(after.value)
-        rises = gap > 0 if is_ordered and min(before.value, after.value) >= 0 else None
+        rises = rose(before.value, after.value, self._amount) if is_ordered else None
         if self._unit == PERCENT and before.value and before.kind != "percent":
             old, new = _shortened(before.value, after.value)
             yield Step(f"({new} - {old}) / {old} * 100", gap / before.value * 100, (before, after), rises)
@@ -116,32 +146,53 @@ class Derivation:
         """The $61 of "rose $3 to $64 from $61"."""
         alike = [each for each in self._sourced if each.figure.unit.kind == self._unit.kind]
         for change, level in permutations(alike[:_MOST_INPUTS], 2):
-            if change.is_change and change.direction and not level.is_change:
+            if change.is_change and change.rises is not None and not level.is_change:
                 new, gap, sign = _input(level), _input(change), -1 if change.rises else 1
                 working = f"{_plain(new.value)} {'-' if change.rises else '+'} {_plain(gap.value)}"
                 yield Step(working, (new.value + sign * gap.value) / self._unit.size, (new, gap))
 
+    def _margins(self) -> Iterator[tuple[Entry, Entry]]:
+        """A margin is a profit over the revenue in its column."""
+        if scope := next((each for each in self._amount.scopes if _MARGIN.search(each)), ""):
+            words = label_words(f"{scope} profit")
+            profits = [each for each in self._match.named_by(words) if "profit" in each.name.required]
+            for profit in self._in_period(best_named(profits, words)):
+                yield from ((profit, each) for each in _revenues(profit))
+
+    def _margin_pairs(self) -> Iterator[tuple[Input, Input]]:
+        """Before and after, exact and as a writer rounds them."""
+        for new, revenue in self._margins() if self._unit.kind == "points" else ():
+            for old in self._match.earlier(new):
+                for earlier in _revenues(old):
+                    margins = (100 * old.value / earlier.value, 100 * new.value / revenue.value)
+                    line = self._match.line_of(new)
+                    for places in (1, 2):
+                        before, after = (Input(round(each, places), "percent", line) for each in margins)
+                        yield before, after
+
     def _shares(self) -> Iterator[Step]:
         pairs = [pair for group in self._groups() for pair in permutations(group, 2)]
         named = self._in_period(self._match.named)
-        pairs += [(_input(part), self._cell(whole)) for part in self._sourced for whole in named]
-        # A margin is a profit over revenue. Any other share is of a total.
-        margin = next((scope for scope in self._amount.scopes if _MARGIN.search(scope)), "")
-        if margin:
-            words = label_words(f"{margin} profit")
-            named = self._in_period(
-                best_named([e for e in self._match.named_by(words) if "profit" in e.name.required], words)
-            )
-        for row in dict.fromkeys(filter(None, (*named, None if margin else self._beside))):
-            totals = (each for each in row.column if _is_total(each) and each.cell.line > row.cell.line)
-            revenues = (each for each in row.column if each.name.required == _REVENUE)
-            pairs += [
-                (self._cell(row), self._cell(each)) for each in islice(revenues if margin else totals, 2)
-            ]
+        parts = [*map(_input, self._sourced), *self._named_in_prose()]
+        pairs += [(part, self._cell(whole)) for part in parts for whole in named]
+        margins = list(self._margins())
+        pairs += [(self._cell(profit), self._cell(revenue)) for profit, revenue in margins]
+        # Any other share is of a total below it: the nearest, or the last.
+        for row in () if margins else dict.fromkeys(filter(None, (*named, self._beside))):
+            totals = [each for each in row.column if _is_total(each) and each.cell.line > row.cell.line]
+            pairs += [(self._cell(row), self._cell(each)) for each in (*totals[:2], *totals[-1:])]
         for part, whole in pairs:
             if _is_comparable(part, whole) and 0 < part.value < whole.value and part.kind != "percent":
                 working = "{} / {} * 100".format(*_shortened(part.value, whole.value))
                 yield Step(working, part.value / whole.value * 100, (part, whole))
+
+    def _named_in_prose(self) -> Iterator[Input]:
+        """The $46 of "Online sales were $46", for "Online made up 16% of sales"."""
+        subject = label_words(self._amount.lead)
+        for line in self._match.sentence.near:
+            for each in _prose_amounts(line):
+                if not (each.is_change or each.is_baseline) and subject & label_words(each.scopes[-2]):
+                    yield _input(each, line)
 
     def _totals(self, group: Sequence[Input], is_mean: bool) -> Iterator[Step]:
         alike = [each for each in group if _fits(self._unit, each.kind)]
@@ -157,10 +208,10 @@ class Derivation:
     def _stated_pairs(self) -> Iterator[tuple[Input, Input]]:
         return _ordered_pairs(self._sourced, self._amount.mention.start)
 
-    def _table_pairs(self) -> Iterator[tuple[Input, Input]]:
-        """Before and after, in the row of its other figure or that it names. The latest come first."""
+    def _table_pairs(self, rows: Sequence[Entry]) -> Iterator[tuple[Input, Input]]:
+        """Before and after, in the row of its other figure or in one of `rows`. The latest come first."""
         periods, match = self._amount.periods, self._match
-        named = sorted(self._in_period(match.named), key=lambda each: each.when, reverse=True)
+        named = sorted(self._in_period(rows), key=lambda each: each.when, reverse=True)
         for new in dict.fromkeys(filter(None, (self._beside, *named))):
             # "Between 2018 and 2019" is no change into 2018.
             if not any(
@@ -170,7 +221,7 @@ class Derivation:
             ):
                 yield from (
                     (self._cell(old, scale), self._cell(new, scale))
-                    for old in match.earlier(new)
+                    for old in (*match.earlier(new), *match.years_before(new))
                     for scale in new.scales
                 )
 
@@ -206,6 +257,17 @@ class Derivation:
     def _cell(self, entry: Entry, scale: int | None = None) -> Input:
         kind = "percent" if entry.is_percent else entry.currency or None
         return Input(entry.value * (scale or entry.scales[0]), kind, self._match.line_of(entry))
+
+
+def rose(before: Decimal, after: Decimal, amount: Amount) -> bool | None:
+    """Tables put costs in brackets, and a cost or a loss rises as it leaves zero. A profit does not."""
+    if before == after or before * after < 0:
+        return None
+    if min(before, after) < 0:
+        words = sign_words(amount.scopes[-2])
+        if amount.mention.is_negative or words.gain or (amount.is_change and not words.cost):
+            return None
+    return abs(after) > abs(before)
 
 
 def _ordered_pairs(
@@ -253,6 +315,10 @@ def _is_comparable(one: Input, other: Input) -> bool:
         return False
     small, large = sorted((abs(one.value), abs(other.value)))
     return bool(one.line and other.line) or large <= small * _COMPARABLE or not small
+
+
+def _revenues(profit: Entry) -> list[Entry]:
+    return [each for each in profit.column if each.name.required == _REVENUE and each.value][:2]
 
 
 def _is_total(entry: Entry) -> bool:

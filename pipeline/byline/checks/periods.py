@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from byline.text.mentions import Date, Mention
+from byline.text.mentions import Date, Figure, Mention
 
 _FISCAL = re.compile(r"(?i)(?:fiscal|financial year|fy)(?: year)? ?$")
 _LAST_MONTH_OF_NENDO = 3
@@ -40,6 +40,20 @@ def is_period_of(stated: Period, held: Iterable[Period]) -> bool:
         and stated.day in (0, other.day)
         for other in held
     )
+
+
+def is_other_year(stated: Sequence[Period], held: Sequence[Period]) -> bool:
+    has_years = all(any(each.year for each in periods) for periods in (stated, held))
+    return has_years and not agreement(stated, held)
+
+
+def years_in(mention: Mention) -> int:
+    """Of a span such as "two years". It is 0 for anything else."""
+    span = mention.readings[0]
+    if not isinstance(span, Figure) or span.unit.kind != "months":
+        return 0
+    years, months = divmod(span.value * span.unit.size, 12)
+    return 0 if months else int(years)
 
 
 def is_year_before(one: Period, other: Period) -> bool:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from byline.checks.draft_tables import DraftRow, rows_of
 from byline.checks.rules.links import URL
-from byline.checks.sentence import DraftContext, Role, Sentence
+from byline.checks.sentence import LONGEST_SENTENCE, DraftContext, Role, Sentence
 from byline.checks.source_index import IndexedSource
 from byline.text.citations import cited, offers_reading, without_citations
 from byline.text.markdown import parse, walk, without_inline_markup
@@ -26,7 +27,7 @@ _MARKER = re.compile(
 
 @dataclass
 class _Paragraph:
-    sentences: list[tuple[Span, Role]] = field(default_factory=list)
+    sentences: list[tuple[Span, Role, DraftRow | None]] = field(default_factory=list)
     cites: list[int] = field(default_factory=list)
 
 
@@ -43,19 +44,23 @@ def sentences_of(
     marked = cited(body)
     everything = list(pages) if cites_all else marked
 
-    def sentence(text: str, start: int, role: Role, inherited: list[int], before: str) -> Sentence:
+    def sentence(
+        text: str, start: int, role: Role, inherited: list[int], before: str, row: DraftRow | None = None
+    ) -> Sentence:
         # Out of its block, a line of code looks as if it cited something.
         own = [number for number in cited(text) if number in marked or role == "heading"]
         resting = [pages[number] for number in own or inherited if number in pages]
-        return Sentence(text, start, words_of(text), role, own, resting, before, setting)
+        words, head = row or (text, "")
+        return Sentence(text, start, words_of(words), role, own, resting, before, setting, head)
 
     found = [sentence(title, 0, "heading", everything, "")]
     for paragraph in _paragraphs(body):
         before = ""
-        for (start, end), role in paragraph.sentences:
+        for (start, end), role, row in paragraph.sentences:
             inherited = everything if cites_all or role == "heading" else paragraph.cites
-            found.append(sentence(body[start:end], start, role, inherited, before))
-            before = found[-1].words
+            found.append(sentence(body[start:end], start, role, inherited, before, row))
+            if any(map(str.isalnum, found[-1].words)):
+                before = found[-1].words
     return found
 
 
@@ -63,10 +68,15 @@ def _paragraphs(body: str) -> Iterator[_Paragraph]:
     """A list or a table is one paragraph with the sentence that leads into it."""
     paragraph, previous, in_references = _Paragraph(), 0, False
     role: Role = "sentence"
-    roles, line_number = _roles(body), 0
+    roles, rows, line_number = _roles(body), rows_of(body), 0
     for start, end in sentence_spans(body):
-        text, breaks = body[start:end], body.count("\n", previous, start)
+        if start < previous:
+            continue
+        breaks = body.count("\n", previous, start)
         line_number += breaks
+        if row := rows.get(line_number):  # One claim, however many sentences its cells have.
+            end += len(body[end : end + LONGEST_SENTENCE].partition("\n")[0].rstrip())
+        text = body[start:end]
         if breaks or not previous:
             line = body[start : start + 300].partition("\n")[0].strip()
             was_heading = role == "heading"
@@ -77,7 +87,7 @@ def _paragraphs(body: str) -> Iterator[_Paragraph]:
             if was_heading or role in ("heading", "reference") or (breaks > 1 and not _ITEM.match(line)):
                 yield paragraph
                 paragraph = _Paragraph()
-        paragraph.sentences.append(((start, end), "reference" if offers_reading(text) else role))
+        paragraph.sentences.append(((start, end), "reference" if offers_reading(text) else role, row))
         paragraph.cites += [number for number in cited(text) if number not in paragraph.cites]
         previous = end
     yield paragraph

@@ -34,6 +34,7 @@ def _patterns(english: Families, japanese: Families) -> tuple[re.Pattern[str], .
 _SENSES, _QUALIFIERS = _patterns(en.SENSES, ja.SENSES), _patterns(en.QUALIFIERS, ja.QUALIFIERS)
 _OPPOSITES = _patterns(_ENGLISH_PAIRS, _JAPANESE_PAIRS)
 _GAIN, _OUTGOING = either(en.GAIN, ja.GAIN), either(f"{en.OUTGOING}|{en.DOWN}", f"{ja.OUTGOING}|{ja.DOWN}")
+_COST = either(en.OUTGOING, ja.OUTGOING)
 _LOSS = either(en.SENSES["account"]["loss"], ja.SENSES["account"]["loss"])
 _FORECAST, _RESULT = either(en.FORECAST, ja.FORECAST), either(en.RESULT, ja.RESULT)
 _UNCERTAIN = either(en.UNCERTAIN, ja.UNCERTAIN)
@@ -82,17 +83,18 @@ def clash(own: Labels, theirs: Labels) -> tuple[str, str] | None:
 
 
 class SignWords(NamedTuple):
-    """Which kinds of word a text has. A loss is one kind of outgoing."""
+    """Which kinds of word a text has. A loss is one kind of cost, and `outgoing` is a cost or a fall."""
 
     gain: bool
     loss: bool
     outgoing: bool
+    cost: bool
 
 
 def sign_words(text: str) -> SignWords:
     """The "(loss)" of "Net income (loss)" does not say that there was one."""
     text = _BRACKETS.sub(" ", text)
-    return SignWords(*(bool(pattern.search(text)) for pattern in (_GAIN, _LOSS, _OUTGOING)))
+    return SignWords(*(bool(pattern.search(text)) for pattern in (_GAIN, _LOSS, _OUTGOING, _COST)))
 
 
 def says_forecast(text: str) -> bool:

@@ -42,7 +42,10 @@ class DraftContext:
 
 @dataclass(eq=False)
 class Sentence:
-    """`words` is `text` without its markup. `sources` are what it cites, or else what its paragraph does."""
+    """`words` is `text` without its markup. `sources` are what it cites, or else what its paragraph does.
+
+    A row of a table has its headings among its `words`, and their line as `table_head`.
+    """
 
     text: str
     start: int
@@ -52,6 +55,7 @@ class Sentence:
     sources: Sequence[IndexedSource]
     before: str
     context: DraftContext
+    table_head: str = ""
 
     @cached_property
     def folded(self) -> str:

@@ -128,11 +128,14 @@ class IndexedSource:
             return SourceSentence(self, at, self.line(at).text, cell.column)
         return self.line(at)
 
+    def is_in_table(self, line: SourceSentence) -> bool:
+        return bool(self.cells.rows) and line.at >= 0 and self.line_number(line) in self.cells.rows
+
     def is_cell(self, line: SourceSentence, mention: Mention) -> bool:
         """Whether a figure of a line is one of `cells`, and not a part of a label or of some prose."""
-        row = self.cells.rows.get(self.line_number(line)) if self.cells.rows and line.at >= 0 else None
-        if not row or not isinstance(mention.readings[0], Figure):
+        if not self.is_in_table(line) or not isinstance(mention.readings[0], Figure):
             return False
+        row = self.cells.rows[self.line_number(line)]
         label = row[0].cell.label
         digits = line.text[mention.start : mention.end].split()[0]
         is_in_label = mention.start < line.text.find(label) + len(label)

@@ -9,7 +9,10 @@ from decimal import Decimal
 # Rounding. How far from the source's figure a rounded one may be, as a share of itself.
 ROUNDING = Decimal("0.05")  # 96 may be "100", and 1.4 million is not "1 million".
 HEDGED_ROUNDING = Decimal("0.125")  # 45 may be "about 50".
-SHORTEST_CUT = 100  # Japanese papers cut 1兆2345億6700万円 to 1兆2345億円, but keep three digits or more.
+SHORTEST_CUT = {
+    "yen": 10,
+    "": 100,
+}  # Japanese papers cut 24億7600万円 to 24億円. Other cuts keep three digits.
 
 # The words beside a figure, which tell what it is a figure of.
 CONTEXT_CHARACTERS = 90  # Further off, a word's weight has faded to nothing.

@@ -1,5 +1,6 @@
 """From the bytes of a page or a file to a Source. A kind of document is one file here, and one line below."""
 
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -41,6 +42,7 @@ READERS = {
 ENDINGS = {ending: kind for kind, reader in READERS.items() for ending in reader.endings.split()}
 MEDIA_TYPES = {name: kind for kind, reader in READERS.items() for name in reader.media_types.split()}
 _LONGEST_NAME = 300
+_IMPORTING = threading.RLock()  # Two threads that enter openpyxl by different modules deadlock.
 
 
 class Unreadable(Exception):
@@ -55,7 +57,8 @@ class Document:
 
 
 def load_reader(kind: str) -> ModuleType:
-    return import_module(f"byline.readers.{READERS[kind].module}")
+    with _IMPORTING:
+        return import_module(f"byline.readers.{READERS[kind].module}")
 
 
 def extract(document: Document, kind: str) -> Source:

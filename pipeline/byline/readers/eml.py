@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from w3lib.encoding import html_to_unicode
 
-from byline.readers import ENDINGS, Document, Unreadable, extract
+from byline.readers import ENDINGS, Document, Unreadable, extract, load_reader
 from byline.source import Location, Source
 from byline.text.decoding import decode
 
@@ -43,11 +43,8 @@ def _message(message: EmailMessage) -> Source:
 def _body(message: EmailMessage) -> Source:
     """The HTML, as a mail program shows it. The plain text loses tables, and what is raised or struck out."""
     html, plain = (message.get_body((kind,)) for kind in ("html", "plain"))
-    if html:
-        from byline.readers.html import fragment_lines  # It is slow to load.
-
-        if lines := fragment_lines(_text(html)):
-            return Source("\n".join(lines))
+    if html and (lines := load_reader("html").fragment_lines(_text(html))):
+        return Source("\n".join(lines))
     return extract(Document(_text(plain).encode("utf-8-sig", "replace") if plain else b"", ""), "text")
 
 

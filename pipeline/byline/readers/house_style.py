@@ -68,7 +68,11 @@ def read_house_style(path: Path) -> tuple[StyleEntry, ...]:
 def _entries_in(content: bytes, kind: str) -> tuple[StyleEntry, ...]:
     rows = [row for row in _rows(content, kind) if any(row)]
     columns, found = _columns(rows), {}
+    is_list = kind != "xlsx" or columns.use is None
     for row in rows[columns.first_row :]:
+        if len(row) == 1 and not is_list:  # A worksheet's name, or a sheet of notes.
+            is_list = _is_heading(row[0], _AVOID)
+            continue
         avoided, use, note = (row[at] if at is not None and at < len(row) else "" for at in columns[1:])
         if _is_heading(avoided, _AVOID) and _is_heading(use, _USE):
             continue  # Each page or sheet may repeat the headings.

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from itertools import pairwise
 
-from byline.readers import Document
+from byline.readers import Document, load_reader
 from byline.readers.dates import read_date
 from byline.readers.text import decode
 from byline.source import Link, Source, is_web
@@ -108,6 +108,4 @@ def _shown(markup: str) -> list[str]:
     """By the rules for a page: raised text, struck text, hidden text and tables."""
     if not re.sub(r"<[^<>]*>", "", _COMMENT.sub("", markup)).strip():
         return []
-    from byline.readers.html import fragment_lines  # It is slow to load, and most Markdown has no tags.
-
-    return fragment_lines(markup)
+    return list(load_reader("html").fragment_lines(markup))

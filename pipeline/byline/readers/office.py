@@ -16,6 +16,8 @@ class TooLargeUnpacked(Unreadable):
 
 def open_archive(content: bytes) -> ZipFile:
     """Pictures and films are never unpacked, so they do not count."""
+    if not content:
+        raise Unreadable("empty")
     if content.startswith(_OLD_OR_LOCKED):
         raise Unreadable(
             "locked with a password, or in the format of Office 2003; save it again without either"

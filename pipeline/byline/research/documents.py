@@ -51,6 +51,7 @@ class _Summary:
     has_marks: bool = False
     fingerprints: Sequence[str] = ()
     sections: int = 0
+    unread: Sequence[str] = ()
 
 
 class DocumentIndex:
@@ -78,6 +79,11 @@ class DocumentIndex:
         faults = [*listing.passed_over, *((file.name, each.fault) for file, each in theirs if each.fault)]
         self.skipped = (
             *(f"Passed over {source_line(name)}: {cause}." for name, cause in faults),
+            # Such a file may match no search, though the pages that were not read would have.
+            *_together(
+                [f"parts of {file.name} ({each.unread[0]})" for file, each in theirs if each.unread],
+                "the rest was read",
+            ),
             *_together(listing.others, "not a kind of document that byline reads"),
             *_together(
                 [file.name for file, summary in files if self._is_own(file, summary)],
@@ -192,9 +198,8 @@ def _read(file: File) -> tuple[str, str, bytes, bytes]:
     sections = [
         f"{title} {' '.join(terms(text[at : at + _SECTION + 40]))}" for at in range(0, len(text), _SECTION)
     ]
-    summary = _Summary(
-        source.title, "", has_marks(document, file.kind, text), text_fingerprints(text), len(sections)
-    )
+    marks = has_marks(document, file.kind, text), text_fingerprints(text)
+    summary = _Summary(source.title, "", *marks, len(sections), source.unread)
     packed = (zlib.compress(each, 1) for each in (_SOURCE.dump_json(source), "\n".join(sections).encode()))
     return _key(file), json.dumps(astuple(summary)), next(packed), next(packed)
 

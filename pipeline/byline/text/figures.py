@@ -28,7 +28,8 @@ _ABBREVIATED = {"k": 10**3, "m": 10**6, "b": 10**9, "t": 10**12}
 _RANGE = re.compile(r" ?[-~] ?| (?:to|and|or) |から|、")
 _HEDGE_BEFORE = re.compile(
     r"(?:(?P<under>(?:no|not) more than|less than|fewer than|under|below|up to|at most|within|最大で?)"
-    r"|(?P<over>more than|over|above|at least|upwards of|exceed\w*|topp\w+|surpass\w*|excess of|少なくとも)"
+    r"|(?P<over>(?:no|not) (?:less|fewer) than|more than|over|above|at least|upwards of"
+    r"|exceed\w*|topp\w+|surpass\w*|excess of|少なくとも)"
     r"|(?P<nearly>nearly|almost|close to)"
     r"|(?P<about>about|around|roughly|approx\S*|some|estimated(?: at)?|約|およそ|ほぼ|概ね|推定|(?<!\w)~))"
     r" ?[a-z]{0,2}$"

@@ -145,7 +145,8 @@ def _pieces(paragraph: str) -> Iterator[str]:
     for _, end in sentence_spans(paragraph):
         tokens = count_tokens(paragraph[start:end])
         if tokens >= _PIECE or end == len(paragraph):
-            # Text with no full stops is cut anywhere.
             width = end - start if tokens <= _WHOLE_UP_TO else (end - start) * _PIECE // tokens
-            yield from (paragraph[at : min(at + width, end)].strip() for at in range(start, end, width))
+            # Text with no full stops is cut at a space or a comma, and anywhere if it has neither.
+            parts = re.findall(rf".{{1,{width}}}(?:(?<=[\s、，])|\Z)|.{{1,{width}}}", paragraph[start:end])
+            yield from filter(None, map(str.strip, parts))
             start = end

@@ -13,6 +13,7 @@ _WORD = "one|two|three|four|five|six|seven|eight|nine|ten"
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 _MULTIPLES = {"twice": 2, "doubl": 2, "倍増": 2, "tripl": 3, "quadrupl": 4}
 
+_OF_A_UNIT = re.compile(r" of a (?:(?P<point>(?:percentage )?point)|century)")
 _SPECIAL = re.compile(
     rf"(?=[0-9{KANJI_DIGITS}十百半倍午正]|(?<![a-z])[adefhnoqst])(?<![0-9.:])(?:"
     rf"(?P<tenths>[0-9]{{1,2}}(?:\.[0-9])?|[{KANJI_DIGITS}十])(?:[~-](?P<to>[0-9]))?割(?![りれ引当])"
@@ -55,6 +56,9 @@ def _read(match: re.Match[str]) -> tuple[tuple[Figure | Date, ...], Firmness] | 
         return (Figure(Decimal(_MULTIPLES[match["multiple"]]), Unit("times"), hedge="about"),), Firmness.IDIOM
     if part := match["part"] or match["count"] or match["some"]:
         whole = _PARTS.get(match["parts"]) or _value(match["whole"] or match["among"])
+        if whole and (unit := _OF_A_UNIT.match(match.string, match.end())):
+            firmness = Firmness.FIRM if unit["point"] else Firmness.IDIOM
+            return (Figure(_value(part) / whole, Unit("points"), Decimal("0.01")),), firmness
         return ((_percent(100 * _value(part) / whole, 5),), Firmness.FIRM) if whole else None
     if match["midday"]:
         return _clock(12, 0, "p"), Firmness.IDIOM

@@ -8,8 +8,7 @@ from byline.writing.context import RunContext
 from byline.writing.numbering import in_ledger_numbers
 from byline.writing.session import Session
 
-# Models write English short, so they are told to aim high in the range.
-_AIM = {"words": 0.75, "characters": 0.55}
+_AIM = 0.75  # Of the way through the range, since models write short.
 _A_PARAGRAPH = {"words": 60, "characters": 150}
 
 
@@ -53,7 +52,7 @@ def _house_style_text(brief: Brief, run: RunContext) -> str:
 
 def aim_text(length: Length, run: RunContext) -> str:
     """A model counts paragraphs better than it counts words."""
-    aim = round(length.shortest + _AIM[length.unit] * (length.longest - length.shortest))
+    aim = round(length.shortest + _AIM * (length.longest - length.shortest))
     paragraphs = max(round(aim / _A_PARAGRAPH[length.unit]), 1)
     return run.prompts("notes.aim", aim=aim, unit=length.unit, paragraphs=paragraphs, each=aim // paragraphs)
 

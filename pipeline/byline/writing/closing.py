@@ -45,6 +45,7 @@ def close_report(
     request = run.prompts(
         "closing",
         sections=sections,
+        questions=[note.message for note in notes if note.kind == "open_question"],
         aim=aim_text(length, run),
         earlier=Draft(earlier.draft.title, plan.opening) if earlier and earlier.draft else None,
         instruction=plan.instruction if plan.texts else "",

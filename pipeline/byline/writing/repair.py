@@ -79,6 +79,8 @@ def repair(
         if revision.has_no_more and latest.has("length"):
             note = message("stays_short", language)
             break
+    if not note and best.has("length") and not latest.has("length"):
+        note = message("length_set_aside", language)
     return Repaired(first, best, (Problem("note", note),) if note else ())
 
 

@@ -5,9 +5,17 @@ from collections.abc import Sequence
 
 from byline.checks.cell_index import CHANGE_HEADING, Entry
 from byline.checks.cell_match import CellMatch
+from byline.checks.derivation import rose
 from byline.checks.findings import Appeal, Finding
-from byline.checks.periods import agreement
-from byline.checks.senses import FAMILY_OF, is_told_as_result, qualifiers_in, says_forecast, sign_words
+from byline.checks.periods import agreement, is_other_year
+from byline.checks.senses import (
+    FAMILY_OF,
+    is_told_as_result,
+    qualifiers_in,
+    says_forecast,
+    says_result,
+    sign_words,
+)
 from byline.checks.words import ja
 from byline.text.mentions import Figure
 
@@ -17,17 +25,27 @@ _PARENT_HEADING = re.compile(ja.PARENT_HEADING)
 def likeliest_cell(match: CellMatch, others: Sequence[CellMatch]) -> tuple[Entry | None, Finding | None]:
     """The cell that an amount came from, and what is wrong with it. `others` are of the same sentence."""
     holders = match.holders
+    # A figure that is given with its period says more than the same one in a note that has none.
+    dated = [entry for entry in holders if entry.periods and entry.name.is_named(match.words)]
+    dated.sort(key=lambda entry: not match.earlier(entry))
+    if dated and match.amount.periods:
+        holders = [
+            entry for entry in holders if entry.periods or match.overlap(entry) > match.overlap(dated[0])
+        ]
     best = [entry for entry in holders if match.overlap(entry) == match.overlap(holders[0])]
-    doubts = {entry: _doubt(match, entry, others) for entry in holders}
-    for entry, doubt in doubts.items():
-        if not doubt and match.overlap(entry) and (entry in best or entry.name.is_named(match.words)):
-            return entry, None
+    doubts = {}
+    for entry in dict.fromkeys([*dated, *holders]):
+        if entry in best or entry.name.is_named(match.words) or entry in match.hinted:
+            doubt = doubts[entry] = _doubt(match, entry, others)
+            if (not doubt and match.overlap(entry)) or (
+                doubt and doubt.rule == "direction" and entry in dated
+            ):
+                return entry, doubt
     if entry_at_other_scale := match.rescaled:
         return entry_at_other_scale, cell_finding("scale", match, entry_at_other_scale, "dispute")
     # In a long filing, some cell that has nothing to do with the sentence always has the digits.
-    return max(
-        ((entry, doubts[entry]) for entry in best), key=lambda each: bool(each[1]), default=(None, None)
-    )
+    found = [(entry, doubts[entry]) for entry in best]
+    return max(found, key=lambda each: bool(each[1]) == bool(match.named), default=(None, None))
 
 
 def cell_finding(
@@ -60,21 +78,25 @@ def _doubt(match: CellMatch, entry: Entry, others: Sequence[CellMatch]) -> Findi
     for rule, better in rivals.items():
         if other := better(entry):
             return cell_finding(rule, match, other, own=_title(entry))
-    if not match.overlap(entry):
+    if not match.overlap(entry) and match.named:
         return None
-    stated = match.amount.periods
-    if (
-        entry.periods
-        and stated
-        and all(each.is_nendo for each in stated)
-        and not agreement(stated, entry.periods)
-    ):
+    if _is_of_other_period(match, entry):
         return cell_finding("figure_period", match, entry)
     if _has_other_sign(match, entry):
         return cell_finding("sign", match, entry, "dispute")
     if match.amount.is_money and entry.currency not in ("", *_currencies(match)):
         return cell_finding("currency", match, entry, "dispute")
     return _other_basis(match, entry) or _other_direction(match, entry, others)
+
+
+def _is_of_other_period(match: CellMatch, entry: Entry) -> bool:
+    """A date that is no 年度, and heads no table, may be that of an event and not of the figure."""
+    stated = match.amount.periods
+    if not is_other_year(stated, entry.periods):
+        return False
+    return all(each.is_nendo for each in stated) or bool(
+        agreement(stated, match.source_of(entry).cells.periods)
+    )
 
 
 def _currencies(match: CellMatch) -> list[str]:
@@ -87,9 +109,9 @@ def _has_other_sign(match: CellMatch, entry: Entry) -> bool:
     if amount.mention.is_negative:
         return entry.value > 0 and not sign_words(entry.description).outgoing
     is_change = entry.is_percent or CHANGE_HEADING.search(entry.description)
-    if amount.is_change and amount.direction and (is_change or entry.value < 0):
+    if amount.is_change and amount.direction and amount.rises is not None and (is_change or entry.value < 0):
         only_falls = CHANGE_HEADING.findall(entry.description) == ["decrease"]
-        repeats_label = amount.direction[0] in entry.cell.label.lower()
+        repeats_label = amount.direction.word in entry.cell.label.lower()
         return (entry.value < 0) == amount.rises and not only_falls and not repeats_label
     said, held = sign_words(amount.lead + amount.tail), sign_words(entry.description)
     if not (said.gain or said.outgoing or amount.is_baseline):
@@ -103,19 +125,41 @@ def _has_other_sign(match: CellMatch, entry: Entry) -> bool:
 def _other_basis(match: CellMatch, entry: Entry) -> Finding | None:
     """The parent's accounts for the group's, or a forecast for a result."""
     text = f"{entry.table.caption} {entry.description}"
-    if says_forecast(entry.description) and is_told_as_result(match.sentence.folded):
+    if (
+        entry.is_forecast
+        and is_told_as_result(match.sentence.folded)
+        and not says_forecast(match.sentence.before)
+    ):
         return cell_finding("forecast", match, entry)
+    if forecast := _forecast_instead(match, entry):
+        return cell_finding("table_column", match, forecast, own=_title(entry))
     said, held = (
         {word.lastgroup: word[0] for word in qualifiers_in(each) if FAMILY_OF[str(word.lastgroup)] == "basis"}
         for each in (match.amount.scopes[-2], text)
     )
-    if not held and (heading := _PARENT_HEADING.search(entry.description)):
+    if not held and (heading := _PARENT_HEADING.search(f"{entry.table.title} {entry.description}")):
         held = {"parent": heading[0]}
     if len(said) == len(held) == 1 and said.keys() != held.keys():
         figure = match.sentence.shown(match.amount.mention)
         words = {"figure": figure, "said": next(iter(said.values())), "theirs": next(iter(held.values()))}
         return cell_finding("figure_label", match, entry, "quote", **words)
     return None
+
+
+def _forecast_instead(match: CellMatch, entry: Entry) -> Entry | None:
+    """For a result that is told as a forecast, where the source has one."""
+    amount, text = match.amount, match.sentence.folded
+    if (
+        entry.is_forecast
+        or amount.is_baseline
+        or says_result(text)
+        or not says_forecast(amount.lead + amount.tail)
+    ):
+        return None
+    if agreement(amount.periods, entry.periods):
+        return None
+    twins = (each for each in match.named_by(match.words) if each.name.required == entry.name.required)
+    return next((each for each in twins if each.is_forecast and each.is_percent == entry.is_percent), None)
 
 
 def _other_direction(match: CellMatch, entry: Entry, others: Sequence[CellMatch]) -> Finding | None:
@@ -128,19 +172,14 @@ def _other_direction(match: CellMatch, entry: Entry, others: Sequence[CellMatch]
     pairs = ((each.amount, held) for each in beside for held in each.holders if held in series)
     baseline, before = next(pairs, (None, None))
     moved = amount if amount.direction or not baseline else baseline
-    if not moved.direction:
-        return None
-    if not before:
-        # With nothing said of when, a move that one of the earlier periods bears out is right.
-        before = max(
-            match.earlier(entry), key=lambda each: (entry.value > each.value) == moved.rises, default=None
-        )
-    elif baseline and not baseline.periods and before.when > entry.when:
+    is_start_and_end = amount.is_reached or moved.direction
+    if before and baseline and is_start_and_end and not baseline.periods and before.when > entry.when:
         return cell_finding("table_period", match, before, own=_title(entry))
-    if not before or min(before.value, entry.value) <= 0 or before.value == entry.value:
+    if not moved.direction or moved.rises is None:
         return None
-    if (entry.value > before.value) == moved.rises:
+    # With nothing said of when, a move that one of the earlier periods bears out is right.
+    earlier = [before] if before else [*match.earlier(entry), *match.years_before(entry)]
+    if not earlier or any(rose(each.value, entry.value, amount) in (None, moved.rises) for each in earlier):
         return None
-    return cell_finding(
-        "direction", match, entry, said=moved.direction[0], first=before.cell.text, second=entry.cell.text
-    )
+    first, second = earlier[0].cell.text, entry.cell.text
+    return cell_finding("direction", match, entry, said=moved.direction.word, first=first, second=second)

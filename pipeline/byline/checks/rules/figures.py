@@ -11,9 +11,11 @@ from byline.checks.amounts import Amount, is_compared_with
 from byline.checks.cell_index import Entry, label_words
 from byline.checks.cell_match import CellMatch
 from byline.checks.derivation import Derivation, Step
+from byline.checks.directions import Direction
 from byline.checks.figure_match import FigureMatch, figure_matches
 from byline.checks.findings import Appeal, Finding
-from byline.checks.periods import is_period_of, period_of
+from byline.checks.occurrences import Occurrence
+from byline.checks.periods import is_period_of, period_of, years_in
 from byline.checks.rules.cells import cell_finding, likeliest_cell
 from byline.checks.rules.prose_figures import NOT_FOUND, is_of_other_period, prose_finding
 from byline.checks.sentence import Sentence
@@ -52,6 +54,14 @@ def figure_lines(sentence: Sentence) -> Iterator[SourceSentence]:
     return (line for origin in origins_of(sentence) for line in origin.lines)
 
 
+def is_from_tables(sentence: Sentence) -> bool:
+    """Whether its amounts all come from cells."""
+    amounts = {amount.mention for amount in sentence.amounts}
+    origins = zip(sentence.mentions, origins_of(sentence), strict=False)
+    lines = [line for mention, origin in origins if mention in amounts for line in origin.lines]
+    return bool(lines) and all(line.source.is_in_table(line) for line in lines)
+
+
 def workings(sentence: Sentence) -> list[str]:
     return [origin.working for origin in origins_of(sentence) if origin.working]
 
@@ -79,7 +89,9 @@ class _Figures:
     def _of_other(self, match: FigureMatch) -> Origin:
         """A date, a time or a small count. A table's heading vouches for the period of its cells."""
         period = period_of(self._sentence.folded, match.mention)
-        entries = (entry for cells in self._cells.values() for entry in (*cells.holders[:1], *cells.named))
+        entries = [entry for cells in self._cells.values() for entry in (*cells.holders[:1], *cells.named)]
+        if (years := years_in(match.mention)) and any(years <= len(each.other_periods()) for each in entries):
+            return Origin()
         if period and any(is_period_of(period, entry.periods) for entry in entries):
             return Origin()
         if (
@@ -103,14 +115,15 @@ class _Figures:
         if not is_misplaced and (step := derivation.proof()):
             self._derived.add(amount)
             return (
-                Origin(step.lines, finding=_reversed(amount, step))
+                Origin(step.lines, finding=_reversed(amount, derivation.direction, step))
                 if derivation.is_reversed(step)
                 else Origin(step.lines, step.working)
             )
         if is_calculated(match.mention, self._sentence):
             self._derived.add(amount)
             return Origin()
-        is_weak = match.best < (LIKELY if prose.finding else LEAD) and not (doubt and doubt.hard)
+        is_stray = prose.finding or not any(_names_the_row(spot, cells) for spot in match.occurrences)
+        is_weak = match.best < (LIKELY if is_stray else LEAD) and not (doubt and doubt.hard)
         if is_weak and (right := derivation.right_change()):
             appeal: Appeal = "quote" if entry or match.occurrences else "working"
             return Origin(right.lines, finding=_miscalculated(amount, right, self._sentence, appeal))
@@ -141,11 +154,11 @@ class _Figures:
         nearest = min(levels, key=lambda each: abs(each.mention.start - amount.mention.start), default=None)
         if not nearest:
             return None
-        (entry, doubt), named = self._likeliest[nearest], self._cells[amount].named
-        is_same_subject = self._cells[nearest].named == named or entry in named or not named
-        return (
-            entry if entry and not doubt and is_same_subject and self._cells[nearest].overlap(entry) else None
-        )
+        (entry, doubt), own, theirs = self._likeliest[nearest], self._cells[amount], self._cells[nearest]
+        if not entry or doubt or not theirs.overlap(entry):
+            return None
+        is_same_subject = own.named in ([], theirs.named) or entry.name.is_named(own.words)
+        return entry if is_same_subject else None
 
 
 def _is_copied(sentence: Sentence) -> bool:
@@ -160,15 +173,20 @@ def _is_relative(mention: Mention) -> bool:
 
 def _is_prose_enough(match: FigureMatch, cells: CellMatch, doubt: Finding | None) -> bool:
     """A table that disagrees gives way to prose that has the figure of the same thing and time."""
-    names = {entry.name.required for entry in cells.named}
-    if match.best < LIKELY and (not names or (doubt and doubt.rule != "table_row")):
+    if match.best < LIKELY and (not cells.named or (doubt and doubt.rule != "table_row")):
         return False
     return any(
         spot.fit >= Fit.ROUNDED
-        and (not names or any(name <= label_words(spot.line.text) for name in names))
+        and _names_the_row(spot, cells)
         and not (spot.amount and is_of_other_period(match, cells.amount, spot, spot.amount))
         for spot in match.occurrences
     )
+
+
+def _names_the_row(spot: Occurrence, cells: CellMatch) -> bool:
+    """True too where the sentence names none."""
+    words = label_words(spot.line.text) if cells.named else set()
+    return not cells.named or any(entry.name.is_named(words) for entry in cells.named)
 
 
 def _without_arithmetic(
@@ -187,9 +205,9 @@ def _without_arithmetic(
     return Origin([cells.line_of(entry)]) if entry else prose
 
 
-def _reversed(amount: Amount, step: Step) -> Finding:
+def _reversed(amount: Amount, direction: Direction | None, step: Step) -> Finding:
     first, second = (f"{each.value.normalize():,f}" for each in step.inputs)
-    values = {"said": amount.direction[0] if amount.direction else "", "first": first, "second": second}
+    values = {"said": direction.word if direction else "", "first": first, "second": second}
     return Finding("direction", values, mention=amount.mention, line=next(iter(step.lines), None))
 
 

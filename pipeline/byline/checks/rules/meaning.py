@@ -7,6 +7,7 @@ from itertools import product
 from byline.checks.context_words import context_similarity, context_words
 from byline.checks.findings import Finding
 from byline.checks.rules.citations import states_a_fact
+from byline.checks.rules.figures import is_from_tables
 from byline.checks.rules.quotations import quotations_in
 from byline.checks.senses import FAMILY_OF, contrasts_in
 from byline.checks.sentence import Sentence
@@ -36,6 +37,8 @@ def reversed_sense(sentence: Sentence) -> Iterator[Finding]:
     """A source's sentence that has been turned round, or has lost its doubt."""
     near, text = sentence.near, sentence.folded
     if not near or text == near[0].folded:
+        return
+    if is_from_tables(sentence):  # Its cells say which way it moved. Prose nearby is often of another row.
         return
     likeness = sentence.likeness(near[0])
     alike = [each.folded for each in near if sentence.likeness(each) >= likeness - AS_ALIKE]

@@ -50,6 +50,8 @@ def names_in(sentence: Sentence) -> Iterator[Span]:
         opens = not count_wide(text) and text[:start].rstrip(" '(")[-1:] in ("", *':|.?!"“‘')
         if opens and not _is_name_by_itself(match, text):
             start += len(match[0]) - len(_FIRST_WORD.sub("", match[0], 1))
+        while start < end and end - 1 in counted:  # The 8 of ROE8%.
+            end -= 1
         if start < end and start not in counted and name_parts(text[start:end]):
             yield start, end
     if count_wide(text):
@@ -122,7 +124,7 @@ def _is_another_name(own: str, theirs: str) -> bool:
 
 
 def _has_japanese(name: str, sentence: Sentence) -> bool:
-    pieces = [name.rstrip("県市").removeprefix("同"), *name.split("・")[1:]]
+    pieces = [name.rstrip("県市").lstrip("同現旧"), *name.split("・")[1:]]
     if len(name) > 3:  # The 太田球団 of 太田球団社長 is a surname and half a title.
         pieces.append(f"{name[:2]} {name[2:]}")
     return any(stems(piece) <= source.vocabulary.keys() for piece in pieces for source in sentence.sources)

@@ -125,7 +125,7 @@ def _is_unstated_start(mention: Mention, sentence: Sentence) -> bool:
 
 
 def _is_span_of_years(mention: Mention, sentence: Sentence) -> bool:
-    """From one year at hand to another, or to today."""
+    """From one year at hand to another, to the year that a source opens with, or to today."""
     span = mention.readings[0]
     if not isinstance(span, Figure) or span.unit.kind != "months":
         return False
@@ -133,7 +133,9 @@ def _is_span_of_years(mention: Mention, sentence: Sentence) -> bool:
     readings = (each.readings[0] for each in (*sentence.mentions, *mentions_in(sentence.before), *near))
     years = {each.year for each in readings if isinstance(each, Date) and each.year}
     written = {day.year for source in sentence.sources for day in source.written}
-    ends = years | written | {sentence.context.today.year}
+    openings = (each.readings[0] for source in sentence.sources for each in source.line(0).mentions)
+    subjects = {each.year for each in openings if isinstance(each, Date)}
+    ends = years | written | subjects | {sentence.context.today.year}
     gaps = (
         Figure(Decimal(end - start), SUFFIXES["year"][0]) for start in years for end in ends if end > start
     )
@@ -199,7 +201,7 @@ def _has_other_sign(match: FigureMatch, own: Amount, spot: Occurrence, theirs: A
         return False
     unsigned = theirs if own.mention.is_negative else own
     words = sign_words(unsigned.lead + unsigned.tail)
-    return not words.outgoing and (words.gain or unsigned.rises)
+    return not words.outgoing and bool(words.gain or unsigned.rises)
 
 
 def is_of_other_period(match: FigureMatch, own: Amount, spot: Occurrence, theirs: Amount) -> bool:

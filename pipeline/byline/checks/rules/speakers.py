@@ -16,7 +16,8 @@ _SAYS_AFTER = re.compile(
     rf"(?:,[^,]{{1,120}},| \([^()]{{1,40}}\))?(?: (?:has|had|also|later))? (?:{en.SAYING})\b"
 )
 _SAYS_BEFORE = re.compile(
-    r"(?:, |\W )(?:said|says|wrote|added|according to) (?:[a-z]+ ){0,3}(?:[A-Z][a-z]{1,3}\. )?$"
+    r"(?:(?:, |\W )(?:said|says|wrote|added|according to)|^According to)"
+    r" (?:[a-z]+ ){0,3}(?:[A-Z][a-z]{1,3}\. )?$"
 )
 _PRONOUN = re.compile(rf"(?i)\b(?:{en.PRONOUNS}) (?:{en.SAYING})\b")
 _SUBJECT = re.compile(rf"(?:{ja.TITLES})(?:\([^()]*\))?[はがも]")

@@ -13,6 +13,22 @@ DOWN = (
     r"|[ds]l?ipp(?:ed|ing)|eased|sank|tumbled|contracted(?= by| from| to| ?\W?[0-9])"
     r"|(?:went|edged|moved) down"
 )
+# These tell a direction only when a figure is beside them.
+UP_BY = (
+    r"lea(?:pt|ped|p)|advanc(?:ed|ing)|widen\w*|swell\w*|swollen|balloon\w*|spik(?:ed|ing|e)|rall(?:ied|ying)"
+    r"|rebound\w*|recovered|strengthened|rocket\w*|boosted|lifted|added(?= \W?[0-9])|uptick|expansion"
+    r"|(?:doubl|tripl|trebl)ed"
+    r"|(?:crept|shot|picked|pushed|nudged) up|(?:edged|inched|moved) higher|(?<=was )up|(?<=were )up"
+)
+DOWN_BY = (
+    r"retreat\w*|narrow(?:ed|ing)|weaken(?:ed|ing)|plummet\w*|dwindl\w+|soften\w+|sagged|shed|dived|dip|slide"
+    r"|sliding|sunk|collapsed|cut(?= by| to)|halved|trimmed|slashed|contraction"
+    r"|(?:ticked|inched|came|drifted) down"
+    r"|(?:edged|inched|moved) lower|(?<=was )down|(?<=were )down"
+)
+BETTER, WORSE = r"improv(?:ed|ing|ement)", r"worsen\w+|deteriorat\w+"
+MORE = "more|above|greater|larger|bigger|ahead of|up(?= on| from| year)"
+LESS = "less|fewer|below|smaller|behind|short of|down(?= on| from| year)"
 # By family. The senses of one family exclude each other.
 SENSES = {
     "toll": {
@@ -29,6 +45,10 @@ SENSES = {
         "loss": "loss|losses|deficit",
     },
     "trade": {"exports": r"export\w*", "imports": "imports?|imported"},
+    "opinion": {
+        "agreeing": r"approv\w+|backed|in favou?r",
+        "opposing": r"oppos\w+|disapprov\w+|voted against",
+    },
     "direction": {"up": UP, "down": DOWN},
 }
 # Beside the senses, which also tell what a figure is of.
@@ -43,9 +63,9 @@ OPPOSITES = {
     "frequency": ("common|frequent(?:ly)?|often", "rare(?:r|ly)?|seldom"),
     "order": ("before|earlier", "after|later"),
     "quality": ("better|best|improv\\w+", "worse|worst|worsen\\w+|deteriorat\\w+"),
-    "consent": ("approv\\w+|accept\\w+|backed|prais\\w+|defend\\w+", "reject\\w+|oppos\\w+|critici[sz]\\w+"),
+    "consent": ("approv\\w+|accept\\w+|prais\\w+|defend\\w+", "reject\\w+|critici[sz]\\w+"),
     "admission": ("admit\\w*|confirm\\w*", "den(?:y|ied|ies)"),
-    "outcome": ("won|wins?|victory|succe\\w+", "lost|loses?|fail\\w+"),
+    "outcome": ("won|wins?|victory|succe\\w+", "lost|loses?|defeat|fail\\w+"),
     "dealing": ("bought|buys?|acquir\\w+", "sold|sells?"),
     "inclusion": ("includ\\w+", "exclud\\w+"),
     "latitude": ("north(?:ern)?", "south(?:ern)?"),
@@ -66,56 +86,81 @@ QUALIFIERS = {
     },
 }
 FORECAST = (
-    r"forecast\w*|expect(?:s|ed to|ing)?|project(?:s|ed|ions?)|guidance|outlook|budgeted|target(?:s|ed|ing)?"
+    r"forecast\w*|expect(?:s|ed to|ing)?|project(?:s|ed|ions?)|guid(?:ance|e[ds])|outlook|budgeted"
+    r"|target(?:s|ed|ing)?"
     r"|predict\w+|anticipat\w+|plans? (?:to|for)|aims?|will"
 )
 UNCERTAIN = r"would|could|may|might|should|estimat\w+|expect\w+|plan\w*|budget|goal|sees|saw|set to|due to"
-RESULT = "was|were|rose|fell|grew|reached|reported|posted|earned|recorded|came to|totall?ed|amounted"
-GAIN = "profits?|income(?! tax)|earnings|gains?|surplus|ebit|ebitda|provided|inflows?|generated"
+RESULT = (
+    "was|were|rose|fell|grew|reached|reported|posted|earned|recorded|came to|totall?ed|amounted|booked"
+    "|made|had"
+    "|generated|achieved|delivered|stood at|brought in|increased|decreased|climbed|dropped|jumped"
+)
+GAIN = "profits?|income(?! tax)|earnings|earned|gains?|surplus|ebit|ebitda|provided|inflows?|generated"
 OUTGOING = (
     r"loss|losses|lost|deficits?|negative|minus|outflows?|used|spent|paid|payments?|expenses?"
-    r"|costs?|tax|taxes"
-    r"|charges?|less"
+    r"|costs?|charges?|less"
+    r"|(?<!pre-)(?<!before )(?<!after )(?<!after-)(?<!before income )tax(?:es)?"
 )
 
 # Around a figure.
 BASELINE = (
-    r"from|than|against|above|below|versus|vs\.?|compared (?:with|to)|over|since"
+    r"from|than|against|above|below|versus|vs\.?|compared (?:with|to)|over|since|(?:up|down) on|behind"
+    r"|ahead of|short of"
     r"|on(?= [0-9]{4}| the| last| a )"
 )
 EARLIER = (
-    "(?:an?|one|the) year (?:earlier|before|ago)"
+    "(?:(?:an?|one|the) year|(?:12|twelve) months) (?:earlier|before|ago)"
     "|(?:previous|prior|preceding|last|year-ago|year-earlier)[ -](?:fiscal )?(?:year|period|quarter)"
 )
 YEAR_ON_YEAR = (
     "year (?:earlier|before|ago)|(?:previous|prior|last)[ -]year|year[ -]o\\w+[ -]year|(?:twelve|12) months"
 )
 LATER = "(?:an?|one) year (?:later|on)|(?:following|next) year"
-JOINS = "to|from|and|but|while|whereas|compared|against|versus|vs|than|up|down|after|or|with"
+JOINS = (
+    "to|from|and|but|while|whereas|compared|against|versus|vs|than|up|down|after|or|with"
+    "|(?:even )?as(?! of| at)"
+    "|despite|(?:al)?though|because|including|on(?= [a-z ]+ of $)"
+)
 HEDGES = "about|around|roughly|nearly|almost|some|just|only|over|more than|approximately|a further|another"
 IN_ORDER = "respectively"
 
 # The operations of arithmetic.
 GAP = (
     r"chang(?:e[ds]?)|differen(?:ce|t)|gap|more|less|fewer|above|below|exceed\w*|short of"
-    r"|mov(?:ed|ement)|swing"
+    r"|mov(?:ed|ement)|swing|by"
 )
 SHARE = r"of|share|proportion|margin|ratio|rate|account\w* for|ma[dk]e up|represent\w*"
-TOTAL = r"total\w*|in all|combined|together|altogether|sum|between them"
+TOTAL = (
+    r"total\w*|in all|combined|together|altogether|sum|between them"
+    r"|(?:killed|dead) (?:or|and) (?:injured|wounded)"
+)
 MEAN = r"averag\w+|mean"
 MARGIN = "margins?"
 
 # The labels of tables. A writer may leave a filler out, and a general word names no row by itself.
-FILLERS = "total less consolidated note fiscal fy year ended ending end period restated unaudited amount"
+FILLERS = (
+    "total less consolidated note fiscal fy year ended ending end period restated unaudited amount during"
+)
 GENERAL = "total other net"
+RESULTS_HEADING = "actuals?|results?|reported"
 PER_UNIT = "per|price|eps|dividends?|average|rate"
 CHANGE_HEADING = r"change|increase|decrease|growth|variance|difference|yoy"
 # What labels and sentences may call the same thing.
 GLOSSARY = {
     "revenue": "revenues?|sales|turnover",
-    "profit": "income(?! tax)|earnings|profits|(?<=net )loss|(?<=operating )loss",
+    "pretax": "pre-?tax|before (?:income )?tax(?:es|ation)?",
+    "profit": "income(?! tax)|earnings|earned|profits|(?<=net )loss|(?<=operating )loss",
     "cost": "expenses?|expenditures?",
     "profit share": "eps",
+    "license": "licences?",
+    "tax": "taxation",
+    "net profit": "npat",
+    "amount": "totall?(?:ed|ing)",
+    "amortization": "amortisation",
+    "research development": "r&d",
+    "selling general administrative": "sg&a",
+    "capital cost": "capex",
     "q1 quarter": "q1|1q|(?:first|1st)[ -]quarter",
     "q2 quarter": "q2|2q|(?:second|2nd)[ -]quarter",
     "q3 quarter": "q3|3q|(?:third|3rd)[ -]quarter",

@@ -2,6 +2,11 @@
 
 UP = "増(?!減)|上昇|上が|上げ(?<!売り上げ)|上回|伸び|拡大|値上|高騰|プラス"
 DOWN = "(?<!増)減(?![価損])|下落|低下|下が|下げ|下回|縮小|値下|落ち込|マイナス|▲"
+# These tell a direction only when a figure is beside them.
+UP_BY = "膨ら|膨張|積み上|高ま|伸長|急伸|回復|アップ|上積み|上振れ|上乗せ"
+DOWN_BY = "縮[んみむ]|圧縮|後退|急落|ダウン|下振れ|落ち"
+BETTER, WORSE = "改善|好転", "悪化"
+MORE, LESS = "多[いくか]|高|大き[いくか]", "少な|低[いくか]|安|小さ[いくか]"
 # By family. The senses of one family exclude each other, and have the same names in every language.
 SENSES = {
     "toll": {
@@ -12,8 +17,9 @@ SENSES = {
         "evacuated": "避難",
         "rescued": "救助|救出",
     },
-    "account": {"sales": "売上|売り上げ", "profit": "利益|黒字", "loss": "損失|赤字"},
+    "account": {"sales": "売上|売り上げ", "profit": "利益|黒字", "loss": "損失|[差却価]損(?!益)|赤字"},
     "trade": {"exports": "輸出", "imports": "輸入"},
+    "opinion": {"agreeing": "賛成|(?<!不)支持(?!しな)", "opposing": "反対(?![側に])|不支持|支持しな"},
     "direction": {"up": UP, "down": DOWN},
 }
 # Beside the senses, which also tell what a figure is of.
@@ -28,7 +34,7 @@ OPPOSITES = {
     "frequency": ("頻繁", "まれ(?=[にだで])"),
     "order": ("以前|直前", "以[降後]|直後"),
     "quality": ("改善|好調", "悪化|[不低]調"),
-    "consent": ("賛成|承認|可決|受け入れ", "反対|拒否|否決"),
+    "consent": ("承認|可決|受け入れ", "拒否|否決"),
     "admission": ("認め[たてる]", "否[定認]"),
     "outcome": ("成功|勝[利訴]", "失敗|敗[北訴れ]"),
     "dealing": ("買収|購入", "売却"),
@@ -55,21 +61,20 @@ RESULT = (
     "だった|でした|であった|[とに]な(?:った|りました)|に達した|を(?:記録|計上)した|[増減]えた"
     "|(?:増加|減少)した|実績"
 )
-GAIN = "利益|黒字|収入|獲得|プラス"
-OUTGOING = "損失|赤字|欠損|マイナス|支出|使用|流出|費|税"
+GAIN = "利益|[差却価]益|黒字|収入|獲得|プラス"
+OUTGOING = "損失|[差却価]損|赤字|欠損|マイナス|支出|使用|流出|費|税(?!引|金等調整前)"
 
 # Around a figure.
 BASELINE = "から|に対[しす]|[にと]比[べ較]|より|を[上下]回|対?比"
 EARLIER = "前年(?:同[期月]|度)?末?|前期末?|前の[期年]|前連結会計年度末?|[1一]年前"
 YEAR_ON_YEAR = "前年同[期月]|[1一]年前"
 LATER = "翌[年期]"
-CHANGE = "多[いくか]|少な|改善|悪化|高[いくか]|低[いくか]|安"  # Just after a figure, beside UP and DOWN.
 IN_ORDER = "それぞれ"
 
 # The operations of arithmetic.
-GAP = f"差|変[化動]|開き|{CHANGE}"
+GAP = "差|変[化動]|開き|増減|多[いくか]|少な"
 SHARE = "占め|割合|比率|率|構成比|[に相]当た?|うち|全体|の[約0-9半]"
-TOTAL = "[合累総]計|計[約0-9]|[合あ]わせ|総額|総数"
+TOTAL = "[合累総]計|計[約0-9]|[合あ]わせ|総額|総数|死傷"
 MEAN = "平均"
 MARGIN = "利益率"
 
@@ -80,17 +85,25 @@ FILLERS = (
     "|合計|金額|残高|活動による|(?<=資産)額|(?<=[0-9]月)期|決算年月|回次"
 )
 GENERAL = "計 合計 小計 他"
+RESULTS_HEADING = "実績"
+TERM = "[前当](?:連結会計|事業)年度|第[0-9]+期"
 PER_UNIT = "[当あ]たり|単価|平均|配当"
 CHANGE_HEADING = "増減|前期比|前年比|同期比"
 # In English, so that a sentence in either language names a row in the other.
 GLOSSARY = {
-    "revenue": "売上高|売上収益|売り上げ|売上(?![原総債割])",
+    "revenue": "売上高|売上収益|売り上げ|売上(?![原総債割])|[増減]収",
     "gross profit": "売上総利益|粗利益?",
     "operating profit": f"営業{_OUTCOME}",
     "ordinary profit": f"経常{_OUTCOME}",
+    "pretax profit": f"(?:税引き?前|税金等調整前)(?:当期|四半期|中間)?純?{_OUTCOME}",
     "net profit": f"(?:四半期|中間)?(?:純|最終){_OUTCOME}",
     "share": "[1一]株(?:[当あ]たり)?",
     "販売費 一般管理費": "販管費",
+    "自己資本 roe": "自己資本利益率|(?<![a-z])roe(?![a-z])",
+    "現金 預金": "現預金|現金[及お]よ?び預金",
+    "goodwill": "のれん",
+    "総資産": "(?<![純動定])資産合計|資産総額",
+    "キャッシュフロー": "キャッシュ・フロー|(?<![a-z])cf(?![a-z])",
     "q1 quarter": "第1四半期",
     "q2 quarter": "第2四半期",
     "q3 quarter": "第3四半期",

@@ -179,12 +179,16 @@ def _with_level(
 
 
 def _label_width(rows: Sequence[Sequence[str]]) -> int:
-    """Labels fill the columns before the first figure. A first column of amounts is no label."""
-    sample = [row for row in rows[:50] if any(row[1:])]
-    columns = list(zip(*sample, strict=True))
-    first = next(
-        (at for at, cells in enumerate(columns) if any(is_figure(cell) for cell in cells if cell)), 1
-    )
-    if first == 0 and all(is_figure(cell) and not cell.isdigit() for cell in columns[0]):
-        return 0
-    return first if 0 < first <= 3 else 1
+    """Labels fill the columns before the first figure, after any rank. A column of amounts is no label."""
+    columns = list(zip(*(row for row in rows[:50] if any(row[1:])), strict=True))
+    are_figures = [any(map(is_figure, filter(None, cells))) for cells in columns]
+    if len(columns) < 2:
+        return 1
+    if are_figures[0]:
+        if not all(map(is_figure, columns[0])) or all(map(is_year, columns[0])):
+            return 1
+        is_rank = all(map(str.isdigit, columns[0]))
+        if are_figures[1] or not is_rank:
+            return int(all(are_figures) and any(map(str.isdigit, columns[0])))
+    first = next((at for at in range(1, len(columns)) if are_figures[at]), 1)
+    return first if first <= 3 else 1

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from itertools import zip_longest
 
 from byline.text.tables.notation import Unit, figure_in, folded, has_decimal_comma, is_figure, unit_in
 
@@ -97,7 +98,7 @@ class Table:
         for column in range(row.label_width, len(row.texts)):
             if not (text := row.texts[column]):
                 continue
-            headings, figure = row.headings[column], figure_in(text, self._has_decimal_commas)
+            headings, figure = row.headings[column], figure_in(text, column in self._with_decimal_commas)
             value, unit, is_certain = None, Unit("", 1), False
             if figure:
                 value = -abs(figure.value) if figure.in_brackets and brackets_are_minus else figure.value
@@ -111,10 +112,15 @@ class Table:
         return any("△" in text or "▲" in text for row in self.rows for text in row.texts)
 
     @cached_property
-    def _has_decimal_commas(self) -> bool:
-        """Then 1.234 is over a thousand. A list such as "1,2" shows nothing where points are in use."""
-        texts = [text for row in self.rows[:200] for text in row.texts[row.label_width :]]
-        return any(map(has_decimal_comma, texts)) and not any(map(_DECIMAL_POINT.search, texts))
+    def _with_decimal_commas(self) -> set[int]:
+        """The columns in which 1.234 is over a thousand. Beside points, one "1,2" is only a list."""
+        columns = list(zip_longest(*(row.texts for row in self.rows[:200]), fillvalue=""))
+        start = min((row.label_width for row in self.rows[:200]), default=0)
+        commas = {at: sum(map(has_decimal_comma, columns[at])) for at in range(start, len(columns))}
+        points = {at for at in commas if any(map(_DECIMAL_POINT.search, columns[at]))}
+        if points:
+            return {at for at, count in commas.items() if count > 1} - points
+        return set(commas) if any(commas.values()) else set()
 
     @cached_property
     def _first_units(self) -> list[Unit | None]:
