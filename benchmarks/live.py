@@ -60,10 +60,10 @@ class Trial:
         return f"{article.id}  {article.status:7}{dollars(self.cost):>8}{self.seconds:5.0f} s  {about}"
 
 
-def try_brief(jobs: Jobs, brief: dict[str, Any], budget: float) -> Trial:
+def try_brief(jobs: Jobs, brief: dict[str, Any], most_cost: float) -> Trial:
     """Raises what would fail every brief alike."""
     options = {name: value for name, value in brief.items() if name != "topic"}
-    fixed = {"fresh": True, "pause": False, "check": "full", "max_cost": min(budget, MOST_FOR_ONE)}
+    fixed = {"fresh": True, "pause": False, "check": "full", "max_cost": most_cost}
     settings, started = load_settings(options | fixed), time.monotonic()
     try:
         article = jobs.write(brief["topic"], settings)
@@ -75,15 +75,16 @@ def try_brief(jobs: Jobs, brief: dict[str, Any], budget: float) -> Trial:
     return Trial(version_of(store, find_job(store, article.id)), seconds)
 
 
-def trials_within(budget: float) -> Iterator[Trial]:
+def trials_within(most_dollars: float) -> Iterator[Trial]:
     """One at a time, so that no article waits for another, and a free search is not flooded."""
-    jobs, purse = Jobs(), BatchBudget(budget)
+    jobs, budget, most_cost = Jobs(), BatchBudget(most_dollars), min(most_dollars, MOST_FOR_ONE)
     for brief in BRIEFS:
-        if not purse.admit(MOST_FOR_ONE):
+        if not budget.how_many_fit([most_cost]):
             return
-        trial = try_brief(jobs, brief, budget)
-        purse.settle(trial.cost, None if trial.failure else trial.cost)
-        purse.spend(trial.version.article.usage)
+        with budget.reserve(most_cost) as reservation:
+            trial = try_brief(jobs, brief, most_cost)
+            reservation.spend(trial.version.article.usage)
+            reservation.finish(trial.version.article)
         yield trial
 
 
@@ -132,7 +133,7 @@ def table(trials: Sequence[Trial]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    rule = "no brief starts unless the rest of this would pay for the dearest so far"
+    rule = "no brief starts unless the rest of this would pay for the most costly brief so far"
     parser.add_argument("--budget", type=float, required=True, metavar="USD", help=rule)
     budget = parser.parse_args().budget
     if not budget > 0:

@@ -39,7 +39,7 @@ CLOSING = """
 |---|---|
 | `BYLINE_SEARXNG_URL`, `TAVILY_API_KEY`, `BYLINE_TAVILY_URL` | see [sources](sources.md) |
 | `AWS_*` | as boto3 reads them, `AWS_ENDPOINT_URL_BEDROCK_RUNTIME` included |
-| `OPENAI_API_KEY`, `OPENAI_BASE_URL` | see [models](bedrock.md#other-providers) |"""
+| `OPENAI_API_KEY`, `OPENAI_BASE_URL` | see [models](bedrock.md#other-models-and-providers) |"""
 
 print(OPENING, end="")
 for group, names in groupby(OPTIONS, lambda name: OPTIONS[name].group):

@@ -151,6 +151,7 @@ FILES = {
         + at(50, 140, "References")
         + at(50, 160, f"1. Launch, {url}")
     ),
+    "last-line.md": lambda url: f"# The Petrel\n\n[{CLAIM}]({url})".encode(),
     "wrapped.txt": lambda url: f"The Petrel carries 250\npassengers [1].\n\n[1] Launch,\n{url}".encode(),
 }
 

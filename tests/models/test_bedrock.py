@@ -1,4 +1,5 @@
 import _thread
+import signal
 import threading
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def max_tokens(asked):
 def test_a_request_carries_effort_cache_points_and_tokens_for_the_length(bedrock):
     bedrock.script(ASK, GOOD, ASK, GOOD)
     write(effort="low")
-    write(effort="low", length=5000)
+    write(effort="low", length=5000, form="news")
     short, _, long, _ = bedrock.asked
     assert short.body["additionalModelRequestFields"]["output_config"] == {"effort": "low"}
     assert "cachePoint" in short.body["messages"][-1]["content"][-1]
@@ -181,7 +182,7 @@ def test_a_long_thought_is_not_taken_for_a_dead_stream(bedrock):
 )
 def test_another_model_is_asked_within_its_own_limits(bedrock, model):
     bedrock.script(f"{ASK}<Observation>Invented.</Observation>{answer('Invented', 'Invented [1].')}", GOOD)
-    assert write(model=model, length=5000).title == TITLE
+    assert write(model=model, length=5000, form="news").title == TITLE
     assert "Invented" not in "".join(bedrock.asked[1].turns)
 
 
@@ -204,6 +205,7 @@ def test_aws_region_wins_over_a_profile_everywhere(monkeypatch):
 
 def test_ctrl_c_is_noticed_during_a_call_though_it_wakes_no_wait(bedrock):
     """interrupt_main only sets a flag, which is all that Ctrl-C does on Windows."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores it.
     is_noticed, was_in_time = threading.Event(), []
     bedrock.script(lambda _: (_thread.interrupt_main(), was_in_time.append(is_noticed.wait(20)), ASK)[-1])
     with pytest.raises(KeyboardInterrupt):

@@ -164,7 +164,7 @@ def test_plain_files_lie_beside_the_jobs(store, job):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda data: json.dumps(json.loads(data) | {"format_version": 2}).encode(), "newer.*Upgrade"),
+        (lambda data: json.dumps(json.loads(data) | {"format_version": 99}).encode(), "newer.*Upgrade"),
         (lambda data: data[:-9], "damaged"),
         (lambda data: b'{"format_version": 1}', "damaged"),
         (lambda data: b"[]", "damaged"),

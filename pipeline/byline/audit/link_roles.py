@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from byline.audit.links import LINK, label_of, target_of
+from byline.audit.links import LINK, is_whole_sentence, label_of, target_of
 from byline.audit.list_lines import SOURCES_HEADING
 from byline.source import is_web, site_of
 from byline.text.citations import offers_reading
@@ -127,4 +127,4 @@ def _says_something(link: re.Match[str]) -> bool:
     label = label_of(link)
     if _is_empty(link) or _PAGE_TITLE.search(label):
         return False
-    return bool(re.search(r"\d ?[%％円人倍]|[$€£¥]\d|^[a-z]+ .*\d|。$|(?: [a-z]+){2}.*\w\.$", label))
+    return is_whole_sentence(label) or bool(re.search(r"\d ?[%％円人倍]|[$€£¥]\d|^[a-z]+ .*\d", label))

@@ -42,6 +42,11 @@ def label_of(link: re.Match[str]) -> str:
     return "" if _ADDRESS.match(label) else label
 
 
+def is_whole_sentence(label: str) -> bool:
+    """A page's title has capitals throughout, or no full stop."""
+    return bool(re.search(r"。$| [a-z]+\b.* [a-z]+\b.*\.$", label))
+
+
 def target_of(link: re.Match[str]) -> str:
     written = link["target"] or link["href"] or link["bracketed"] or link["bare"]
     target = re.sub(r"\\(\W|_)", r"\1", written.strip("<>"))

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
-from byline.audit.links import LINK, addresses_in, label_of
+from byline.audit.links import LINK, addresses_in, is_whole_sentence, label_of
 from byline.audit.list_lines import heading_of, opening_of
 from byline.text.citations import cited, offers_reading
 from byline.text.markdown import parse, plain, walk
@@ -246,9 +246,10 @@ def _ends_in_link(line: str) -> bool:
 def _states_nothing(text: str) -> bool:
     """Whether it is a link with no more than a name beside it."""
     outside = LINK.sub("", text).strip(" .-*")
-    is_bare = not any(label_of(link) for link in LINK.finditer(text))
+    labels = [label_of(link) for link in LINK.finditer(text)]
+    is_bare = not any(labels)
     is_prose = _FIGURE_OR_STOP.search(outside) or (not is_bare and _PROSE_WORD.search(outside))
-    return len(outside) <= (80 if is_bare else 30) and not is_prose
+    return len(outside) <= (80 if is_bare else 30) and not (is_prose or any(map(is_whole_sentence, labels)))
 
 
 def _numbered(entries: list[Entry]) -> list[Entry]:
