@@ -19,6 +19,7 @@ _EARLIER, _LATER = either(en.EARLIER, ja.EARLIER), either(en.LATER, ja.LATER)
 _DATED = r"(?:(?:in|the|at|its|end of|fiscal|year|ended|same period|fy) ?)*"
 _LEADS_BASELINE = re.compile(rf"\b(?:{en.BASELINE}) {_DATED}$")
 _FOLLOWS_BASELINE = re.compile(rf"[)期末]*(?:の?実績)?(?:{ja.BASELINE})")
+_WAS = re.compile("(?:だ|で?あ)った[一-龥ァ-ヶ]")  # As in 524億円だった売上高は.
 _WHEN = rf"(?:{en.EARLIER}|(?:[a-z]+\.? [0-9]{{1,2}}, )?[0-9]{{4}})"
 _IS_BASELINE = re.compile(
     rf"\b(?!over |on )(?:{en.BASELINE}) (?:{_DATED}{_WHEN}(?:'s)? (?:[a-z]+ of )?)?"
@@ -156,6 +157,7 @@ def _find_role(amount: Amount, text: str, start: int, previous: Amount | None) -
         or (previous and _BRACKETED_YEAR.fullmatch(amount.lead))
         or (previous and previous.is_baseline and amount.lead.startswith(", or "))
         or _FOLLOWS_BASELINE.match(text, mention.end)
+        or _WAS.match(text, mention.end)
         or _is_earlier(amount.tail)
     )
     amount.is_reached = bool(
@@ -220,6 +222,6 @@ def _is_beside(date: Mention, amount: Mention, text: str) -> bool:
     """In "In 2019 sales rose from $4", 2019 is not the year of the $4."""
     return date.start > amount.start or bool(
         re.fullmatch(
-            r"(?:'s)? ?(?:[a-z]+ of )?|[期末]*(?:実績|[のは:約 △▲(])*", text[date.end : amount.start]
+            r"(?:'s)? ?(?:[a-z]+ of )?|[期末]*(?:実績|[のにはで:約 △▲(])*", text[date.end : amount.start]
         )
     )
