@@ -41,6 +41,14 @@ FAITHFUL = [
     ("It stood almost 6 metres high.", "It was 19 feet 3 inches (5.87 m) high."),
     ("Lindqvist made 27 saves.", "Lindqvist stopped 27 shots. Okafor made 30 saves."),
     ("地価は1平方メートル当たり3万円だ。", "地価は3万円/m2だ。"),
+    ("No less than 1,000 homes flooded.", "1,040 homes flooded."),
+    ("The hall seats 12,500.", "The hall seats 12 500."),
+    ("It cost 3 billion won.", "It cost ₩3 billion."),
+    ("It will cost at least $1.4 billion.", "It will cost $1.4–3 billion."),
+    ("利益は2.1倍になった。", "利益は2・1倍になった。"),
+    ("配当は38.96円だった。", "配当は38円96銭だった。"),
+    ("2023年4月1日に開業した。", "開業日はR5.4.1だ。"),
+    ("2025年4月から9月の売上高は12億円だった。", "2025年4〜9月期の売上高は12億円だった。"),
     ("Sales reached 350 billion yen.", "売上高は3500億円に達した。"),
 ]
 NOT_IN_THE_SOURCE = [

@@ -95,3 +95,40 @@ def test_a_source_in_another_language_leaves_a_sentence_unconfirmed_with_one_not
 def test_a_figure_in_a_third_language_is_left_to_the_judge():
     french = "Le budget de la ville est de 1,5 milliard d'euros et les impôts des habitants restent stables."
     assert finding("The budget of the city is 1.5 billion euros.", french) == "soft"
+
+
+DEBATE = "“We will rebuild the bridge this year,” Okafor said. “The city cannot afford it,” Lindqvist said."
+KAIKEN = "山田社長は「工場を完成させたい」と述べた。佐藤専務は「資金の手当ては済んでいる」と話した。"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "source", "rules"),
+    [
+        ('"The city cannot afford it," Lindqvist said.', DEBATE, ()),
+        ('"The city cannot afford it," Okafor said.', DEBATE, ("speaker",)),
+        ('Lindqvist said: "We will rebuild the bridge this year."', DEBATE, ("speaker",)),
+        ("佐藤専務は「資金の手当ては済んでいる」と語った。", KAIKEN, ()),
+        ("山田社長は「資金の手当ては済んでいる」と語った。", KAIKEN, ("speaker",)),
+    ],
+)
+def test_a_quotation_belongs_to_its_speaker(sentence, source, rules):
+    assert check(f"{sentence}[1]", source).claims[0].rules == rules
+
+
+@pytest.mark.parametrize(
+    ("sentence", "source", "expected"),
+    [
+        ("Austria banned the ferry last year.", "Australia banned the ferry last year.", "soft"),
+        ("Here the ferry runs all year.", "The ferry runs all year in the bay.", "none"),
+        ("J.R.R. Tolkien wrote the book.", "J. R. R. Tolkien wrote the book.", "none"),
+        ("Okafor et al. found that the ferry is quiet.", "Okafor and others found the ferry quiet.", "none"),
+        ("ROE8%を目指す。", "ROEは8%を目指す。", "none"),
+        ("図書館は現松阪市にあった。", "図書館は松阪市にあった。", "none"),
+    ],
+)
+def test_what_is_a_name_and_what_only_looks_like_one(sentence, source, expected):
+    assert finding(sentence, source) == expected
+
+
+def test_a_word_of_summing_up_does_not_excuse_a_fact():
+    assert verdicts(check("Overall, the ferry lost $3 million.", "The ferry runs daily.")) == ["uncited"]

@@ -114,7 +114,7 @@ class Derivation:
                 yield from self._changes(*pair, is_ordered=True)
             for group in self._groups():
                 for pair in pairwise(group):
-                    yield from self._changes(*pair, is_ordered=False)
+                    yield from filter(self._has_right_base, self._changes(*pair, is_ordered=False))
         if amount.is_change:
             return
         if self._unit == PERCENT and _SHARE.search(so_far):
@@ -141,6 +141,12 @@ class Derivation:
             yield from (
                 Step(each.working, each.result, each.inputs) for each in self._changes(after, before, True)
             )
+
+    def _has_right_base(self, step: Step) -> bool:
+        """Between 96 and 120, a rise is 25% and a fall 20%, whichever came first."""
+        rises = self.direction.rises if self.direction else None
+        is_relative = self._unit == PERCENT and all(each.value > 0 for each in step.inputs)
+        return not is_relative or rises in (None, step.result > 0)
 
     def _baselines(self) -> Iterator[Step]:
         """The $61 of "rose $3 to $64 from $61"."""

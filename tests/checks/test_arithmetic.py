@@ -1,0 +1,63 @@
+"""Arithmetic of one step, which the rules verify with no judge."""
+
+import pytest
+
+from checks.scenes import check
+from checks.test_cells import ACCOUNTS, KESSAN, ROUTES, rules_of
+
+PROSE = "Revenue was $120 million in 2025, compared with $96 million in 2024."
+RATE = "The jobless rate was 4.1% in May and 3.6% in April."
+CRASH = "The crash injured 17 passengers and 26 members of the crew."
+BUS = "利用者は2024年度の4万人から、2025年度は5万人になった。"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "source"),
+    [
+        ("Revenue rose 25% in 2025.", PROSE),
+        ("Revenue rose by $24 million in 2025.", PROSE),
+        ("Revenue rose 25%, from $96 million to $120 million.", PROSE),
+        ("The jobless rate rose 0.5 percentage points in May.", RATE),
+        ("The jobless rate rose 50 basis points in May.", RATE),
+        ("The crash injured 43 people in all, 17 passengers and 26 of the crew.", CRASH),
+        ("利用者は前年度から25%増えた。", BUS),
+        ("利用者は1万人増えた。", BUS),
+        ("Net sales rose 8.7% in 2025.", ACCOUNTS),
+        ("Operating income fell by $860,000 in 2025.", ACCOUNTS),
+        ("Operating income was 8.1% of net sales in 2025.", ACCOUNTS),
+        ("The operating margin was 8.1% in 2025.", ACCOUNTS),
+        ("The Harbour and Island routes together carried 13,860 weekday passengers.", ROUTES),
+        ("2025年3月期の売上高は前期比16.4%増の610億円だった。", KESSAN),
+        ("2025年3月期の営業利益は2億7000万円減った。", KESSAN),
+        ("2025年3月期の売上高営業利益率は6.5%だった。", KESSAN),
+    ],
+)
+def test_a_right_step_passes_and_is_shown(sentence, source):
+    [claim] = check(f"{sentence}[1]", source).claims
+    assert (claim.verdict, bool(claim.working)) == ("unconfirmed", True)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "source"),
+    [
+        ("Revenue rose 20% in 2025.", PROSE),
+        ("Revenue rose 35%, from $96 million to $120 million.", PROSE),
+        ("Revenue fell 25% in 2025.", PROSE),
+        ("Profit was 25% of revenue.", PROSE),
+        ("The jobless rate rose 0.5% in May.", RATE),
+        ("The crash injured 34 people in all, 17 passengers and 26 of the crew.", CRASH),
+        ("利用者は前年度から20%増えた。", BUS),
+        ("Net sales rose 18.7% in 2025.", ACCOUNTS),
+        ("Net sales fell 8.7% in 2025.", ACCOUNTS),
+        ("Cost of sales rose 8.7% in 2025.", ACCOUNTS),
+        ("2025年3月期の売上高は前期比26.4%増の610億円だった。", KESSAN),
+        ("2025年3月期の営業利益は2億7000万円増えた。", KESSAN),
+    ],
+)
+def test_a_wrong_step_is_flagged(sentence, source):
+    assert rules_of(sentence, source)
+
+
+def test_the_reason_gives_the_right_result():
+    [claim] = check("Net sales rose 18.7% in 2025 [1].", ACCOUNTS).claims
+    assert claim.rules == ("arithmetic",) and "8.7" in claim.reason.replace("18.7", "")
