@@ -2,6 +2,7 @@
 
 import pytest
 
+from byline.draft import Calculation
 from checks.scenes import check
 from checks.test_cells import ACCOUNTS, KESSAN, ROUTES, rules_of
 
@@ -61,3 +62,10 @@ def test_a_wrong_step_is_flagged(sentence, source):
 def test_the_reason_gives_the_right_result():
     [claim] = check("Net sales rose 18.7% in 2025 [1].", ACCOUNTS).claims
     assert claim.rules == ("arithmetic",) and "8.7" in claim.reason.replace("18.7", "")
+
+
+@pytest.mark.parametrize(("subject", "verdict"), [("Cost of sales", "unconfirmed"), ("Fuel", "unsupported")])
+def test_a_calculation_sources_only_the_sentence_that_is_about_its_inputs(subject, verdict):
+    body = f"{subject} weighed on the year [1]. That was 59.2% of net sales [1]."
+    share = Calculation("31006 / 52418 * 100", "59.1514")
+    assert check(body, ACCOUNTS, calculations=[share]).claims[1].verdict == verdict

@@ -31,6 +31,11 @@ KESSAN = """連結経営成績（単位：百万円）
 |---|---|---|
 | 売上高 | 30,150 | 33,840 |
 """
+SUBSIDIARIES = """| 名称 | 売上高(百万円) | 従業員数(人) |
+|---|---|---|
+| 霧羽海運㈱ | 38,527 | 410 |
+| (株)霧羽観光 | 22,395 | 260 |
+"""
 
 
 def rules_of(sentence, source):
@@ -55,6 +60,9 @@ def rules_of(sentence, source):
         ("単体の売上高は338億円だった。", KESSAN),
         ("2024年3月期に524億円だった売上高は、610億円に増えた。", KESSAN),
         ("前の期に524億円だった売上高は、2025年3月期に610億円となった。", KESSAN),
+        ("営業利益は39億円と、前期の42億円を下回った。", KESSAN),
+        ("霧羽海運の売上高は385億円、霧羽観光は223億円だった。", SUBSIDIARIES),
+        ("Cost of sales rose despite lower income, to $31.0 million from $30.1 million.", ACCOUNTS),
         ("Sales were 61 billion yen in the year to March 2025.", KESSAN),
     ],
 )
@@ -81,6 +89,7 @@ def test_a_cell_told_as_its_table_has_it_is_not_flagged(sentence, source):
         ("2025年3月期の売上高は6万1007円だった。", KESSAN, "scale"),
         ("2025年3月期の純利益は11億2000万円の黒字だった。", KESSAN, "sign"),
         ("2025年3月期の連結売上高は338億円だった。", KESSAN, "figure_label"),
+        ("霧羽観光の売上高は385億円だった。", SUBSIDIARIES, "table_row"),
         ("売上高は665億円だった。", KESSAN, "forecast"),
         ("2024年3月期に524億円だった売上高は、2025年3月期に610億円へ減った。", KESSAN, "direction"),
     ],

@@ -41,6 +41,11 @@ FAITHFUL = [
     ("It stood almost 6 metres high.", "It was 19 feet 3 inches (5.87 m) high."),
     ("Lindqvist made 27 saves.", "Lindqvist stopped 27 shots. Okafor made 30 saves."),
     ("地価は1平方メートル当たり3万円だ。", "地価は3万円/m2だ。"),
+    ("It was to make 45 flybys.", "The probe will make 45 flybys."),
+    (
+        "It had 445 stores, compared with 443 at the end of 2023.",
+        "It had 445 stores in 42 states compared with 443 stores in 42 states at the end of 2023.",
+    ),
     ("No less than 1,000 homes flooded.", "1,040 homes flooded."),
     ("The hall seats 12,500.", "The hall seats 12 500."),
     ("It cost 3 billion won.", "It cost ₩3 billion."),

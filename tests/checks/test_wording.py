@@ -132,3 +132,9 @@ def test_what_is_a_name_and_what_only_looks_like_one(sentence, source, expected)
 
 def test_a_word_of_summing_up_does_not_excuse_a_fact():
     assert verdicts(check("Overall, the ferry lost $3 million.", "The ferry runs daily.")) == ["uncited"]
+
+
+def test_a_question_does_not_state_what_the_source_doubts():
+    source = "The water could come from the ocean."
+    assert finding("The water comes from the ocean.", source) == "soft"
+    assert finding("Does the water come from the ocean?", source) == "none"

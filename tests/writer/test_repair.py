@@ -211,6 +211,13 @@ def test_a_short_draft_gains_a_paragraph_beside_its_other_repairs(bedrock, after
     assert "19 - 14 = 5" in bedrock.asked[2].message and "Final Answer" not in bedrock.asked[2].message
 
 
+def test_a_longer_draft_with_new_faults_is_set_aside_and_the_editor_is_told(bedrock):
+    bedrock.script(ASK, answer(TITLE, SEATS), f'<Insert after="1">{INVENTED} {INVENTED}</Insert>')
+    article = byline.write("ferry", length=23, max_revisions=1)
+    assert (article.body, sorted(kinds(article))) == (SEATS, ["length"])
+    assert any(problem.kind == "note" for problem in article.problems)
+
+
 def test_a_long_draft_loses_a_paragraph(bedrock):
     bedrock.script(ASK, answer(TITLE, f"{SEATS}\n\n{PRICE}\n\n{CROSSING}"), replace(2, ""))
     article = byline.write("ferry", length=10)

@@ -43,6 +43,8 @@ _AGAINST_EARLIER = re.compile(
 )
 _LIST_BREAK = re.compile("、|と|及び|および|, and |, | and ")
 _IS_REACHED = re.compile(rf"\b(?:to|reaching|hitting) (?:(?:{en.HEDGES}) )?-?$")
+# The "lower" of "rose despite lower sales" is not the figure's own.
+_GIVES_A_CAUSE = re.compile(rf"\b(?:{en.CAUSE}) (?:the |an? )?(?:[a-z]+ly )?$")
 _IN_ORDER = either(en.IN_ORDER, ja.IN_ORDER)
 _LARGEST_COUNT = 12  # A bare number up to this is mostly part of a name, as in "Scope 1".
 
@@ -137,7 +139,11 @@ def _end_of_tail(text: str, start: int, limit: int) -> int:
 
 def _find_role(amount: Amount, text: str, start: int, previous: Amount | None) -> None:
     mention = amount.mention
-    before = directions_in(text, start, mention.start)
+    before = [
+        word
+        for word in directions_in(text, start, mention.start)
+        if not _GIVES_A_CAUSE.search(text, start, word.start)
+    ]
     gap = _CHANGE_AFTER.match(text, mention.end)
     after = direction_at(text, gap.end()) if gap else None
     is_led = bool(before and _CHANGE_BEFORE.fullmatch(text, before[-1].end, mention.start))

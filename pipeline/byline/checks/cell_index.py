@@ -80,7 +80,7 @@ class Label(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def label_of(text: str) -> Label:
-    text = fold(text)
+    text = fold(text.replace("㈱", "(株)"))
     dates = list(dates_in(text))
     periods = [period for mention in dates if (period := period_of(text, mention))]
     if _FROM_TO.search(text):  # The period is named for its end.

@@ -80,6 +80,9 @@ def _figures_at_hand(sentence: Sentence, result: Mention) -> set[Digits]:
         if each in sentence.mentions
         for spot in occurrences_anywhere(each, sentence)[:3]
     ]
+    # "That was 47% of sales" has its subject in the sentence before.
+    if not any(each.is_money for each in sentence.amounts):
+        words |= label_words(sentence.before)
     cells = (entry.value for source in sentence.sources for entry in source.cells.named(words))
     return _digits_in([*stated, *(each for line in lines for each in line.mentions)]) | set(
         map(digits_of, cells)

@@ -39,6 +39,8 @@ _HEDGE_AFTER = re.compile(
     r"|(?P<under>以下|未満|以内|を下回|足らず| or (?:less|fewer))|(?P<nearly>弱|近[くい])"
     r"|(?P<about>前後|程度|ほど|[くぐ]らい|規模| or so)"
 )
+# In 前期の484億円を下回った, the figure is exact, and something else is below it.
+_YARDSTICK = re.compile(r"(?:[期年月末]|年度|予想|計画|目標|実績)の$")
 _OWN_ITEMS = re.compile(
     r"つ|種類|点|個の|段階|項目|要素|通り|ステップ|大|の(?:理由|ポイント)"
     r"| (?:\w+ )?(?:reasons|ways|things|steps|factors|lessons|takeaways|questions|tips|kinds|types|themes)\b"
@@ -215,6 +217,8 @@ def hedged_span(text: str, mention: Mention) -> tuple[int, int]:
 def _hedge(mention: Mention, text: str) -> re.Match[str] | None:
     if all(isinstance(each, Date) for each in mention.readings):
         return None
+    if text.startswith("を", mention.end) and _before(_YARDSTICK, text, mention.start):
+        return _before(_HEDGE_BEFORE, text, mention.start)
     return _HEDGE_AFTER.match(text, mention.end) or _before(_HEDGE_BEFORE, text, mention.start)
 
 

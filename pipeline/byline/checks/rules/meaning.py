@@ -48,7 +48,7 @@ def reversed_sense(sentence: Sentence) -> Iterator[Finding]:
                 "opposite", {"source": line.source.number, "said": pair[0], "theirs": pair[1]}, line=line
             )
             return
-    if likeness < SAME_SUBJECT:
+    if likeness < SAME_SUBJECT or text.rstrip().endswith("?"):  # A question neither denies nor asserts.
         return
     line, is_negative = near[0], bool(_NEGATIVE.search(text))
     if all(bool(_NEGATIVE.search(each)) != is_negative for each in alike) and (

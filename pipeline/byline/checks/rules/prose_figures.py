@@ -208,6 +208,8 @@ def is_of_other_period(match: FigureMatch, own: Amount, spot: Occurrence, theirs
     """Only where the source's sentence gives the stated period to another of its figures."""
     if not (own.periods and (theirs.periods or theirs.is_baseline)) or agreement(own.periods, theirs.periods):
         return False
+    if own.is_baseline and theirs.is_baseline and not theirs.periods:
+        return False  # In "from 443 stores in 42 states in 2023", the year is that of both.
     alike = (
         each for each in spot.line.amounts if each.figure.unit == theirs.figure.unit and not each.is_change
     )

@@ -85,12 +85,16 @@ QUALIFIERS = {
         "group": "consolidated",
     },
 }
+CAUSE = "despite|because of|due to|owing to|thanks to|amid|on|after|helped by|hurt by|driven by"
 FORECAST = (
     r"forecast\w*|expect(?:s|ed to|ing)?|project(?:s|ed|ions?)|guid(?:ance|e[ds])|outlook|budgeted"
     r"|target(?:s|ed|ing)?"
     r"|predict\w+|anticipat\w+|plans? (?:to|for)|aims?|will"
 )
-UNCERTAIN = r"would|could|may|might|should|estimat\w+|expect\w+|plan\w*|budget|goal|sees|saw|set to|due to"
+UNCERTAIN = (
+    r"would|could|may|might|should|estimat\w+|expect\w+|plan\w*|budget|goal|sees|saw"
+    "|(?:set|due|was|were) to"
+)
 RESULT = (
     "was|were|rose|fell|grew|reached|reported|posted|earned|recorded|came to|totall?ed|amounted|booked"
     "|made|had"

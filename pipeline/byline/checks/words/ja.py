@@ -81,7 +81,7 @@ MARGIN = "利益率"
 # The labels of tables. A writer may leave a filler out, and a general word names no row by itself.
 FILLERS = (
     "親会社(?:株主|の所有者)に帰属する|[前当]?(?:連結会計|事業)(?:年度|期間)末?|[前当今]期末?"
-    "|年度|連結|第[0-9]+期|[自至] "
+    "|株式会社|年度|連結|第[0-9]+期|[自至] "
     "|合計|金額|残高|活動による|(?<=資産)額|(?<=[0-9]月)期|決算年月|回次"
 )
 GENERAL = "計 合計 小計 他"

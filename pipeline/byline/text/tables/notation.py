@@ -29,6 +29,7 @@ _KANJI_SCALE = "百万|千万|十億|10億|[千万億兆]"
 _COUNTED = (
     rf"[\w.\ ]{{0,12}}(?:dollars|yen|euros?|pounds|francs|won|yuan|shares|units|tonn?e?s|barrels|{_CURRENCY})"
 )
+_COUNTS_SHARES = re.compile(r"数|株式(?!会社)|[持普新]株|^\(株\)$")
 _COUNTER = "円|米?ドル|ユーロ|ポンド|元|株|人|名|件|台|本|個|社|店|戸|口|トン|倍|ポイント"
 
 _FIGURE = re.compile(
@@ -142,6 +143,8 @@ def unit_in(text: str) -> Unit | None:
     text = folded(text)
     if found := _SCALE.search(text):
         return Unit(_statement(text, found), _SCALES[found[found.lastgroup or 0].lower()])
+    if not _COUNTS_SHARES.search(text):
+        text = text.replace("(株)", "")  # It also marks a company's name.
     if found := _UNSCALED.search(text):
         return Unit(found["unit"] or found["percent"], 1)
     return None
