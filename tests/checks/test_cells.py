@@ -61,6 +61,7 @@ def rules_of(sentence, source):
         ("2024年3月期に524億円だった売上高は、610億円に増えた。", KESSAN),
         ("前の期に524億円だった売上高は、2025年3月期に610億円となった。", KESSAN),
         ("営業利益は39億円と、前期の42億円を下回った。", KESSAN),
+        ("売上高は610億円で、前期の524億円から大幅に増加した。", KESSAN),
         ("霧羽海運の売上高は385億円、霧羽観光は223億円だった。", SUBSIDIARIES),
         ("Cost of sales rose despite lower income, to $31.0 million from $30.1 million.", ACCOUNTS),
         ("Sales were 61 billion yen in the year to March 2025.", KESSAN),
@@ -91,6 +92,8 @@ def test_a_cell_told_as_its_table_has_it_is_not_flagged(sentence, source):
         ("2025年3月期の連結売上高は338億円だった。", KESSAN, "figure_label"),
         ("霧羽観光の売上高は385億円だった。", SUBSIDIARIES, "table_row"),
         ("売上高は665億円だった。", KESSAN, "forecast"),
+        ("営業利益は39億円と、前期の42億円を上回った。", KESSAN, "direction"),
+        ("売上高は610億円で、前期の524億円から大幅に減少した。", KESSAN, "direction"),
         ("2024年3月期に524億円だった売上高は、2025年3月期に610億円へ減った。", KESSAN, "direction"),
     ],
 )

@@ -20,6 +20,7 @@ _DATED = r"(?:(?:in|the|at|its|end of|fiscal|year|ended|same period|fy) ?)*"
 _LEADS_BASELINE = re.compile(rf"\b(?:{en.BASELINE}) {_DATED}$")
 _FOLLOWS_BASELINE = re.compile(rf"[)期末]*(?:の?実績)?(?:{ja.BASELINE})")
 _WAS = re.compile("(?:だ|で?あ)った[一-龥ァ-ヶ]")  # As in 524億円だった売上高は.
+_AGAINST_BASELINE = re.compile(r"(?:を|から|より)(?:大きく|大幅に|わずかに|やや)?")
 _WHEN = rf"(?:{en.EARLIER}|(?:[a-z]+\.? [0-9]{{1,2}}, )?[0-9]{{4}})"
 _IS_BASELINE = re.compile(
     rf"\b(?!over |on )(?:{en.BASELINE}) (?:{_DATED}{_WHEN}(?:'s)? (?:[a-z]+ of )?)?"
@@ -170,7 +171,9 @@ def _find_role(amount: Amount, text: str, start: int, previous: Amount | None) -
         _IS_REACHED.search(amount.lead) or text.startswith(("に", "へ", "まで"), mention.end)
     )
     if script_of(text) == "ja":
-        if amount.is_reached and not amount.is_baseline:
+        if amount.is_baseline and (against := _AGAINST_BASELINE.match(text, mention.end)):
+            amount.direction = direction_at(text, against.end())
+        elif amount.is_reached and not amount.is_baseline:
             amount.direction = next(
                 iter(directions_in(text, mention.end, mention.end + len(amount.tail))), None
             )
