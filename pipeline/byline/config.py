@@ -124,7 +124,7 @@ def _read_file() -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
     except FileNotFoundError:
         return {}, {}
     except (OSError, ValueError) as error:
-        raise UsageError(f"Cannot read {FILE}: {error}. Mend it, and save it as UTF-8.") from error
+        raise UsageError(f"Cannot read {FILE}: {error}. Fix it, and save it as UTF-8.") from error
     desks = table.pop("desks", {})
     if isinstance(table.get("desk"), dict) and isinstance(desks, dict):
         desks |= table.pop("desk")

@@ -16,7 +16,7 @@ from byline.events import Listener, ignore
 class RunControl:
     """The process ends at `deadline`, a `time.time()`, and starts no call within `reserve` seconds of that.
 
-    `spent` hears of each call that is really paid for. A job ends after `most_tries` runs with no progress.
+    `spent` is told of each call that is paid for. A job ends after `most_tries` runs with no progress.
     """
 
     listener: Listener = ignore

@@ -24,11 +24,11 @@ def progress_in_notebook() -> Iterator[Listener]:
     if not hasattr(ipython and ipython.get_ipython(), "kernel"):
         yield ignore
         return
-    log = _BOARD.enter(ipython.display.DisplayHandle())
+    log = _OUTPUT.enter(ipython.display.DisplayHandle())
     try:
-        yield partial(_BOARD.hear, log)
+        yield partial(_OUTPUT.record, log)
     finally:
-        _BOARD.leave(log)
+        _OUTPUT.leave(log)
 
 
 @dataclass(eq=False)
@@ -42,7 +42,7 @@ class _Log:
         return "  ".join(self.lines[:1] + self.lines[1:][-1:])
 
 
-class _Board:
+class _SharedOutput:
     """One output for the jobs that run at once: a lone job's whole log, or a line for each of a batch's.
 
     It is plain text, so that nothing from a page or a model is ever markup.
@@ -64,7 +64,7 @@ class _Board:
             self._begun += 1
             return log
 
-    def hear(self, log: _Log, event: Event) -> None:
+    def record(self, log: _Log, event: Event) -> None:
         with self._lock:
             if log not in self._running:
                 return  # A page that was still on its way when the job ended.
@@ -93,4 +93,4 @@ class _Board:
         self._output.update({"text/plain": "\n".join(lines).rstrip() or "starting"}, raw=True)
 
 
-_BOARD = _Board()
+_OUTPUT = _SharedOutput()

@@ -66,7 +66,7 @@ class Templates:
             return _compiled(self._sources[name]).render(values).strip()
         except Exception as error:
             known = ", ".join(values) or "none"
-            raise UsageError(f"Mend the prompt {name!r}: {error}. Its variables: {known}.") from error
+            raise UsageError(f"Fix the prompt {name!r}: {error}. Its variables: {known}.") from error
 
 
 def prompt_names(folder: Path) -> set[str]:
@@ -107,5 +107,5 @@ def _named(texts: Mapping[str, str], language: str) -> dict[str, str]:
         try:
             named |= {f"{name}.{key}": str(note) for key, note in tomllib.loads(text).items()}
         except tomllib.TOMLDecodeError as error:
-            raise UsageError(f"The prompt file {file} is not valid TOML: {error}. Mend it.") from error
+            raise UsageError(f"The prompt file {file} is not valid TOML: {error}. Fix it.") from error
     return named

@@ -72,7 +72,7 @@ class Settings:
         "Remember what this beat has covered, and write only what is new.", shapes=True)
 
     docs: tuple[str, ...] = _option((), "sources", "paths", "PATH",
-        "Your own text, Markdown, HTML, PDF or docx files, or a folder of them. Repeatable.")
+        "Your own text, Markdown, HTML, PDF, Office, csv or eml files, or a folder of them. Repeatable.")
     search: str = _choice("", "sources", "ddgs|searxng|tavily|none",
         "The web search. Default: ddgs, or none with --docs.", shapes=True)
     allow_host: tuple[str, ...] = _option((), "sources", "list", "HOST",

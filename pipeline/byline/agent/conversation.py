@@ -54,8 +54,8 @@ class Conversation:
                 self._max_tokens, doublings = self._max_tokens * 2, doublings + 1
             elif reply.stop == "cut":
                 raise JobError(
-                    f"{reply.model} was cut off at the token limit {doublings + 1} times, with more room "
-                    "each time. Lower --length or --effort, or choose another model.",
+                    f"{reply.model} was cut off at the token limit {doublings + 1} times, though it was "
+                    "doubled each time. Lower --length or --effort, or choose another model.",
                     "cut",
                 )
             elif reply.stop == "stop_sequence" and may_stop and not is_whole:

@@ -1,4 +1,4 @@
-"""A job in the hands of one worker: the only way to change it."""
+"""A job that one worker has locked. That is the only way to change it."""
 
 import secrets
 import threading
