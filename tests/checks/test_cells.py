@@ -2,6 +2,7 @@
 
 import pytest
 
+from byline.checks.draft_tables import rows_of
 from checks.scenes import Script, check, finding, verdicts
 
 ACCOUNTS = """Quillon Ferries, consolidated results (in thousands, except per share amounts)
@@ -136,6 +137,26 @@ def test_a_row_in_a_japanese_draft_has_the_unit_of_its_heading():
     table = head + "| 売上高 | 610 |\n| 営業利益 | 39.8 |"
     assert verdicts(check(table.format("億円"), KESSAN))[-2:] == ["unconfirmed"] * 2
     assert verdicts(check(table.format("百万円"), KESSAN))[-2:] == ["uncited"] * 2
+
+
+def test_a_cell_with_its_own_scale_takes_the_currency_of_its_heading():
+    head = "業績は次の通り[1]。\n\n| 項目 | 2025年3月期（円） |\n|---|---|\n"
+    table = head + "| 売上高 | 610億 |\n| 営業利益 | 39億8,000万 |"
+    rows = rows_of(table).values()
+    assert [row.words.rpartition(" ")[2] for row in rows] == ["610億円", "39億8,000万円"]
+    assert verdicts(check(table, KESSAN))[-2:] == ["unconfirmed"] * 2
+
+
+@pytest.mark.parametrize(
+    ("sentence", "source"),
+    [
+        ("1960〜70年代に利用は低迷した。", "1969年の増築の後も利用は低迷し、1977年にも低迷した。"),
+        ("Use was low in the 1960s and 70s.", "Use was low in 1969, and was still low in 1977."),
+    ],
+)
+def test_a_range_of_decades_names_no_single_year(sentence, source):
+    assert rules_of(sentence, source) == ()
+    assert rules_of(sentence, source.replace("1977", "1997")) != ()
 
 
 def test_the_judge_sees_a_row_under_its_headings_and_its_unit():

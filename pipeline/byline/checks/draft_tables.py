@@ -12,6 +12,7 @@ from byline.text.tables.notation import figure_in, folded, is_year, unit_in
 
 _SCALE_WORDS = {10**3: "thousand", 10**6: "million", 10**7: "crore", 10**9: "billion", 10**12: "trillion"}
 _CURRENCY = re.compile(r"[$£€¥₹₩]")
+_HAS_OWN_SCALE = re.compile(r"\d[千万億兆][\d,]*$")
 _CAPITALISED = re.compile(r"\b[A-Z][a-z]+\b(?!\.? \d)")
 
 
@@ -40,11 +41,15 @@ def rows_of(body: str) -> dict[int, DraftRow]:
 
 def _with_heading(cell: Cell) -> str:
     heading = folded(" ".join(cell.headings))
+    amount = _in_full(cell)
     if unit := unit_in(heading):
         heading = re.sub(rf"[(, ]*{re.escape(unit.text)}\)?", "", heading)
+        # Under 金額（円）, a cell such as 22億8,900万 has its own scale, and lacks only the currency.
+        if unit.scale == 1 and count_wide(unit.text) and _HAS_OWN_SCALE.search(amount):
+            amount += unit.text
     # A heading's capitals make no names. The line of headings is checked for those.
     heading = _CAPITALISED.sub(lambda word: word[0].lower(), heading).strip()
-    return f"{heading}: {_in_full(cell)}" if heading else _in_full(cell)
+    return f"{heading}: {amount}" if heading else amount
 
 
 def _in_full(cell: Cell) -> str:

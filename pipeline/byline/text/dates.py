@@ -32,6 +32,7 @@ _SPELLINGS = [
     r"(?P<letter>[shr])(?P<reign>[0-9]{1,2})年度?(?:(?P<month>[01]?[0-9])月(?:(?P<day>[0-3]?[0-9])日)?)?",
     r"fy ?'?(?P<fiscal>[0-9]{2})(?![0-9])",
     r"(?P<year>[12][0-9]{3})(?P<mark>[-/.])(?P<month>1[0-2]|0?[1-9])(?P=mark)(?P<day>[0-3]?[0-9])(?![0-9])",
+    r"(?P<decade>(?:1[0-9]|20)?[0-9]0)(?=[-~・、][0-9]{1,3}0年代)",
     rf"(?P<year>{_YEAR})[-/~](?P<until>[0-9]{{2}})(?![0-9]|[-/][0-9])年?",
     rf"(?:(?:(?P<year>{_YEAR})|(?P<fiscal>[0-9]{{2}}))年)?(?P<month>1[0-2]|[1-9])[-~・、](?P<through>1[0-2]|[1-9])月",
     rf"(?P<either>[0-3]?[0-9])(?P<mark>[-/.])(?P<other>[0-3]?[0-9])(?P=mark)(?P<year>{_YEAR})",
@@ -43,7 +44,8 @@ _SPELLINGS = [
     # "The next year" does not count from today.
     r"(?<!the )(?P<shift>last|this|next) (?P<grain>year|month)\b",
     r"(?P<near>yesterday|today|tonight|tomorrow)\b",
-    r"(?P<decade>(?:1[0-9]|20)[0-9]0|(?<=')[0-9]0|[0-9]0(?=年代)|(?<=the )[0-9]0)(?:'?s\b|年代)",
+    r"(?P<decade>(?:1[0-9]|20)[0-9]0|(?<=')[0-9]0|[0-9]0(?=年代)|(?:(?<=the )|(?<=0s and ))[0-9]0)"
+    r"(?:'?s\b|年代)",
     rf"(?P<century>{_SMALL}|{ORDINAL})(?:{_TH}[ -]centur(?:y|ies)|世紀)",
     rf"(?:(?:(?P<era>{'|'.join(_ERAS)}) ?(?P<reign>元|{_SMALL})|(?P<year>[0-9{KANJI_DIGITS}]{{4}})"
     rf"|(?P<short>[0-9]{{2}})(?=年(?:度|{_SMALL}月))|(?P<shift>一昨|[昨去今本来]))"
