@@ -61,15 +61,28 @@ def row_beside_large_file(home, pages):
     folder, others = fill(home / "few", pages[: 2 * ROWS], 2 * ROWS), pages[2 * ROWS :]
     text = "\n\n".join(paragraph for _, paragraphs in others for paragraph in paragraphs)
 
-    def seconds(rows):
-        (home / "topics.txt").write_text("\n".join(title for title, _ in pages[:rows]), "utf-8")
+    def batch(topics):
+        """Seconds of CPU, and whether a row was shown the large file."""
+        (home / "topics.txt").write_text("\n".join(topics), "utf-8")
         with TemporaryDirectory() as output:
-            return run(home, "batch", "topics.txt", "--docs", folder, "--output", output)[0]
+            seconds, _ = run(home, "batch", "topics.txt", "--docs", folder, "-o", output, "--format", "json")
+            return seconds, any(
+                "large.txt" in each.read_text("utf-8") for each in Path(output).rglob("*.json")
+            )
 
-    for name, content in {"alone": "", f"beside {LARGE_MB} MB": (text * 9)[: LARGE_MB * 2**20]}.items():
-        (folder / "large.txt").write_text(content, "utf-8")
-        seconds(1)  # Builds the index.
-        print(f"A row, {name}: {(seconds(2 * ROWS) - seconds(ROWS)) / ROWS:.2f} s")
+    def a_row(topics):
+        batch(topics[:1])  # Builds the index.
+        half = len(topics) // 2
+        return (batch(topics)[0] - batch(topics[:half])[0]) / (len(topics) - half)
+
+    (folder / "large.txt").write_text((text * 9)[: LARGE_MB * 2**20], "utf-8")
+    runs = {title: batch([title]) for title, _ in pages[: 2 * ROWS]}
+    topics = [title for title, (_, is_shown) in runs.items() if not is_shown]
+    print(f"A row that is not shown a file of {LARGE_MB} MB: {a_row(topics):.2f} s")
+    (folder / "large.txt").unlink()
+    print(f"The same row without that file: {a_row(topics):.2f} s")
+    for title in runs.keys() - topics:
+        print(f"A row that is shown it: {runs[title][0] - batch([title])[0]:.1f} s more")
 
 
 def memory(home, pages):
