@@ -2,14 +2,17 @@
 
 import random
 import tomllib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from story import PAGES_A_QUERY, Story, Text, filled, planted, prose, sentences_of, wikipedia
+from story import PAGES_A_QUERY, Story, Text, TooFewSentences, filled, planted, prose, sentences_of, wikipedia
 
 from byline.text.lengths import parse_length
 from byline.writing.plan import section_count
 from byline.writing.sections import opening_length
+
+DRAWS = 20
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,17 @@ class Report(Story):
 
 
 def report_for(words: int, data: Path, seed: int) -> Report:
+    """Pages that are too short to fill their section are drawn again, before any tool has seen them."""
+    chance = random.Random(seed)
+    for _ in range(DRAWS):
+        with suppress(TooFewSentences):
+            return _drawn(words, data, chance)
+    raise SystemExit(f"The pages in {data} are too short for {words:,} words.")
+
+
+def _drawn(words: int, data: Path, chance: random.Random) -> Report:
     told = tomllib.loads(Path(__file__).with_name("report.toml").read_text("utf-8"))
-    chance, length = random.Random(seed), parse_length(str(words), "en")
+    length = parse_length(str(words), "en")
     count, opening = section_count(length), opening_length(length).target
     pages = chance.sample(list(wikipedia("en", data)), PAGES_A_QUERY * (count + 1))
 

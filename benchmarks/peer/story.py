@@ -90,13 +90,19 @@ def wikipedia(language: str, data: Path) -> Iterator[Page]:
                 yield Page(page["title"], [line.lstrip("# ") for line in text.splitlines() if line.strip()])
 
 
+class TooFewSentences(Exception):
+    """The pages that were drawn cannot fill the text."""
+
+
 def filled(start: Text, filler: Text, length: float, unit: Unit) -> Text:
     """Takes from `filler` until the text has that length."""
     text = list(start)
     while sum(measure(sentence, unit) for sentence, _ in text) < length:
         # Two from one page could be neighbours there, and so one long copy.
         others = (at for at in reversed(range(len(filler))) if not text or filler[at][1] != text[-1][1])
-        text.append(filler.pop(next(others)))
+        if (at := next(others, None)) is None:
+            raise TooFewSentences
+        text.append(filler.pop(at))
     return text
 
 
