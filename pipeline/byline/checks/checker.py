@@ -36,7 +36,7 @@ _Marked = tuple[str, frozenset[int]]  # A sentence's words, and the sources that
 
 
 @dataclass(frozen=True)
-class Report:
+class CheckResult:
     """`problems` are those of the whole article, and `copied` the positions of the claims that copy.
 
     `title` is None for a draft that has none. `must_change` are the positions of the claims with a finding
@@ -90,7 +90,7 @@ class Checker:
         shown: Mapping[int, Sequence[str]] | None = None,
         settled: Iterable[Claim] = (),
         kept: Mapping[str, Defence] | None = None,
-    ) -> Report:
+    ) -> CheckResult:
         """`shown` holds the passages that the writer saw, by source. `kept` is by a sentence's text.
 
         `settled` are claims of an earlier check against these sources, under these numbers. A sentence with
@@ -150,7 +150,7 @@ class Checker:
             *off_style,
             *(at for at, case in enumerate(cases, TITLE) if case.must_change),
         }
-        return Report(
+        return CheckResult(
             tuple(claims),
             title if draft.title.strip() else None,
             tuple(problems),

@@ -18,7 +18,7 @@ def collect_seldom() -> None:
 
 
 @contextmanager
-def lasting() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """For imports: what is made within is never searched."""
     gc.disable()
     try:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from byline.article import Article
-from byline.cli.collector import lasting
+from byline.cli.collector import collector_paused
 from byline.cli.options import flags, typed
 from byline.cli.output import Delivery
 from byline.cli.watching import watching
@@ -22,7 +22,7 @@ from byline.source import is_web
 if TYPE_CHECKING:
     from byline.jobs.service import Jobs
 
-_GOING_ON = ("models", "limits", "delivery", "search", "allow_host", "store")
+_FLAGS_OF_A_STORED_JOB = ("models", "limits", "delivery", "search", "allow_host", "store")
 
 
 @click.command()
@@ -36,7 +36,7 @@ def write(topic: str, **options: Any) -> None:
 @click.command()
 @click.argument("id")
 @click.argument("instruction")
-@flags(*_GOING_ON, "length")
+@flags(*_FLAGS_OF_A_STORED_JOB, "length")
 def revise(id: str, instruction: str, **options: Any) -> None:
     """Write a new version of a stored article, by an editor's INSTRUCTION."""
     _deliver(options, lambda jobs, _: jobs.revise(id, instruction, typed(options)))
@@ -46,7 +46,7 @@ def revise(id: str, instruction: str, **options: Any) -> None:
 @click.argument("id")
 @click.argument("note", default="")
 @click.option("--note", "flagged", metavar="TEXT", help="The same as NOTE.")
-@flags(*_GOING_ON, "outline")
+@flags(*_FLAGS_OF_A_STORED_JOB, "outline")
 def resume(id: str, note: str, flagged: str | None, **options: Any) -> None:
     """Go on after a pause or a stop. A paused job takes a NOTE, and a paused report an --outline."""
     _deliver(options, lambda jobs, _: jobs.resume(id, typed(options), flagged or note))
@@ -91,7 +91,7 @@ def _deliver(options: dict[str, Any], work: Callable[["Jobs", Settings], Article
     started, settings = time.monotonic(), load_settings(typed(options))
     delivery = Delivery(settings)
     with watching() as listener:
-        with lasting():
+        with collector_paused():
             from byline.control import RunControl
             from byline.jobs.service import Jobs
 

@@ -23,7 +23,10 @@ def save_version(locked: LockedJob, job: Job, version: Version) -> Article:
 
 
 def _leave_fingerprint(locked: LockedJob, version: Version) -> None:
-    """So that clean copy is no source, unless it is another's draft or has just the words of a source."""
+    """A hash of the body, by which `--docs` knows clean copy for byline's own and leaves it out.
+
+    Someone else's draft gets none. Nor does a body with just the words of a source, which would hide it.
+    """
     body = version.article.body
     as_short = (source.text for source in version.sources if len(source.text) < 2 * len(body) + 300)
     others = {fingerprint(""), *(each for text in as_short for each in text_fingerprints(text))}

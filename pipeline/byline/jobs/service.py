@@ -45,7 +45,10 @@ class Result:
 
 @dataclass(frozen=True)
 class Jobs:
-    """Each method raises JobError for a failed job, Busy for another worker's, and Halt at a hand-over."""
+    """Each method raises JobError for a failed job, and Busy for one that another worker has locked.
+
+    It raises Halt when the job is stopped to be resumed later, as it is before Lambda's deadline.
+    """
 
     resources: Resources = field(default_factory=Resources)
     control: RunControl = field(default_factory=RunControl)

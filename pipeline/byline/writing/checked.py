@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from byline.article import DOUBTFUL, Claim, Problem, Status, Verdict, status_of
 from byline.brief import Brief, Length
-from byline.checks import TITLE, Check, Checker, Defence, HouseStyle, Judge, Report
+from byline.checks import TITLE, Check, Checker, CheckResult, Defence, HouseStyle, Judge
 from byline.draft import Draft
 from byline.events import Event, Listener
 from byline.job import Version
@@ -32,21 +32,21 @@ def with_draft(version: Version, draft: Draft) -> Version:
 @dataclass(frozen=True)
 class CheckedDraft:
     draft: Draft
-    report: Report
+    result: CheckResult
     length: Length | None = None
 
     @property
     def verdicts(self) -> tuple[Verdict, ...]:
-        return tuple(claim.verdict for claim in self.report.claims)
+        return tuple(claim.verdict for claim in self.result.claims)
 
     @property
     def doubtful(self) -> list[Claim]:
-        return [claim for claim in self.report.claims if claim.verdict in DOUBTFUL]
+        return [claim for claim in self.result.claims if claim.verdict in DOUBTFUL]
 
     @property
     def problems(self) -> list[Problem]:
         sentences = (Problem(c.verdict, f"{c.text} — {c.reason}", c.decision) for c in self.doubtful)
-        return [*sentences, *self.report.problems]
+        return [*sentences, *self.result.problems]
 
     @property
     def status(self) -> Status:
@@ -55,22 +55,22 @@ class CheckedDraft:
     @property
     def faulty(self) -> list[int]:
         """The positions of the claims that go to repair, with the title's last."""
-        report = self.report
-        of_style = (problem for problem in report.problems if problem.kind == "house_style")
-        worded = {at for at, problem in zip(report.off_style, of_style, strict=False) if problem.is_open}
-        worded.update(report.copied if self.has("copied") else ())
+        result = self.result
+        of_style = (problem for problem in result.problems if problem.kind == "house_style")
+        worded = {at for at, problem in zip(result.off_style, of_style, strict=False) if problem.is_open}
+        worded.update(result.copied if self.has("copied") else ())
         positions = [
             at
-            for at, claim in enumerate(report.claims)
+            for at, claim in enumerate(result.claims)
             if (claim.is_open and not claim.disputed) or (at in worded and not claim.decision)
         ]
-        is_title_faulty = self.has("title") and not (report.title and report.title.disputed)
+        is_title_faulty = self.has("title") and not (result.title and result.title.disputed)
         return [*positions, TITLE] if is_title_faulty or TITLE in worded else positions
 
     @property
     def faults_of_the_whole(self) -> list[Problem]:
         """A judge that failed, or a source that could not be read, is no fault of the writer's."""
-        return [each for each in self.report.problems if each.is_open and each.kind in _OF_THE_WHOLE]
+        return [each for each in self.result.problems if each.is_open and each.kind in _OF_THE_WHOLE]
 
     @property
     def can_be_repaired(self) -> bool:
@@ -82,14 +82,14 @@ class CheckedDraft:
 
     def into(self, version: Version) -> Version:
         """With this draft and what the check found, in the ledger's numbers."""
-        report = self.report
-        return replace(with_draft(version, self.draft), copied=report.copied).with_article(
-            status=self.status, title_claim=report.title, claims=report.claims, problems=tuple(self.problems)
+        result = self.result
+        return replace(with_draft(version, self.draft), copied=result.copied).with_article(
+            status=self.status, title_claim=result.title, claims=result.claims, problems=tuple(self.problems)
         )
 
     def has(self, kind: str) -> bool:
         """Whether the whole article has a problem of this kind that no editor has accepted."""
-        return any(problem.kind == kind and problem.is_open for problem in self.report.problems)
+        return any(problem.kind == kind and problem.is_open for problem in self.result.problems)
 
     def is_better_than(self, other: "CheckedDraft") -> bool:
         """Fewer faults, and not by throwing most of the sound sentences away."""
@@ -98,7 +98,7 @@ class CheckedDraft:
 
     @property
     def _sound(self) -> int:
-        return sum(claim.verdict in ("supported", "unconfirmed") for claim in self.report.claims)
+        return sum(claim.verdict in ("supported", "unconfirmed") for claim in self.result.claims)
 
     @property
     def _excess(self) -> float:
@@ -109,7 +109,7 @@ class CheckedDraft:
     def _weight(self) -> float:
         kinds = [problem.kind for problem in self.problems if problem.is_open and problem.kind != "length"]
         weight: float = sum(_WEIGHTS.get(kind, _OTHER_WEIGHT) for kind in kinds)
-        claims = filter(None, (self.report.title, *self.report.claims))
+        claims = filter(None, (self.result.title, *self.result.claims))
         weight -= _DISPUTE_RELIEF * sum(claim.disputed and claim.is_open for claim in claims)
         if self.has("length"):
             weight += 1 + 4 * abs(self._excess) / (1 + abs(self._excess))
@@ -142,7 +142,7 @@ class DraftChecker:
         self._is_section, self._earlier, self._decisions = is_section, earlier, Decisions.of(earlier)
         self._settled = settled
         self._kept: dict[str, Defence] = {}
-        # Without a sheet, only a model's own prose is held to one style.
+        # With no --house-style, only a model's own prose is held to one style.
         has_style = bool(brief.house_style) or not (is_imported or may_copy)
         self._checker = Checker(
             judge=judge,
@@ -160,7 +160,7 @@ class DraftChecker:
         """`kept` has the sentences that the writer stands by. Later checks remember them."""
         self._kept |= kept or {}
         self._listener(Event("check"))
-        report = self._checker.check(
+        result = self._checker.check(
             draft,
             ledger.sources,
             ledger.calculations,
@@ -170,13 +170,13 @@ class DraftChecker:
             kept=self._kept,
         )
         if not self._is_imported:
-            report = replace(report, problems=(*report.problems, *self._missing_parts(draft, report)))
-        return CheckedDraft(draft, self._decisions.applied(report, ledger.sources), self._brief.length)
+            result = replace(result, problems=(*result.problems, *self._missing_parts(draft, result)))
+        return CheckedDraft(draft, self._decisions.applied(result, ledger.sources), self._brief.length)
 
-    def _missing_parts(self, draft: Draft, report: Report) -> Iterator[Problem]:
+    def _missing_parts(self, draft: Draft, result: CheckResult) -> Iterator[Problem]:
         if not (draft.title or self._is_section):
             yield Problem("title", message("no_title", self._brief.language))
-        if not any(claim.sources or claim.verdict in DOUBTFUL for claim in report.claims):
+        if not any(claim.sources or claim.verdict in DOUBTFUL for claim in result.claims):
             yield Problem("uncited", message("no_cited_fact", self._brief.language))
 
 

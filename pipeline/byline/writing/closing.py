@@ -31,15 +31,19 @@ class _Numbered:
 
 
 def close_report(
-    plan: Plan, written: Sequence[WrittenSection], report: Session, run: RunContext, earlier: Version | None
+    plan: Plan,
+    written: Sequence[WrittenSection],
+    report_session: Session,
+    run: RunContext,
+    earlier: Version | None,
 ) -> Research:
     """Its answer is the whole report. The sections are kept even if the model gives no opening."""
-    brief, sections = report.brief, _numbered([each for each in written if each.text])
+    brief, sections = report_session.brief, _numbered([each for each in written if each.text])
     notes = [*plan.found.notes, *(note for each in written for note in each.notes)]
     if not sections:
         cause = notes[-1].message if notes else ""
         error = JobError(message("no_section", brief.language, cause=cause), "no_source")
-        return Research(error, plan.found.summary, (), report)
+        return Research(error, plan.found.summary, (), report_session)
 
     length = opening_length(brief.length)
     request = run.prompts(
@@ -50,14 +54,14 @@ def close_report(
         earlier=Draft(earlier.draft.title, plan.opening) if earlier and earlier.draft else None,
         instruction=plan.instruction if plan.texts else "",
     )
-    found = ResearchPolicy(report, run, summary=plan.found.summary).ask(
+    found = ResearchPolicy(report_session, run, summary=plan.found.summary).ask(
         f"{brief_text(brief, run)}\n\n{request}"
     )
     notes += found.notes
     if isinstance(found.answer, JobError) and found.answer.is_outside:
         return found
     if isinstance(found.answer, Draft):
-        replaced = edits_in("".join(turn.text for turn in report.conversation.turns[1::2])).replaced
+        replaced = edits_in("".join(turn.text for turn in report_session.conversation.turns[1::2])).replaced
         opening = Draft(found.answer.title, _without_sections(found.answer.body))
     else:
         replaced, opening = {}, Draft("", "")

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from byline.article import DOUBTFUL, Article, Claim, Decision, Problem, status_of
-from byline.checks import Report
+from byline.checks import CheckResult
 from byline.errors import UsageError
 from byline.job import Version
 from byline.source import Source
@@ -28,45 +28,45 @@ class Decisions:
     def of(cls, version: Version | None) -> Self:
         if not version:
             return cls()
-        report, sources = _report_of(version), _sources_of(version)
+        result, sources = _result_of(version), _sources_of(version)
         return cls(
-            {_key(point, report, sources): point.decision for point in _points(report) if point.decision}
+            {_key(point, result, sources): point.decision for point in _points(result) if point.decision}
         )
 
-    def applied(self, report: Report, sources: Sources) -> Report:
+    def applied(self, result: CheckResult, sources: Sources) -> CheckResult:
         """With each decision that still holds."""
         if not self._by_key:
-            return report
+            return result
 
         def decision_on(point: Claim | Problem) -> Decision | None:
-            return self._by_key.get(_key(point, report, sources)) if _is_doubted(point) else None
+            return self._by_key.get(_key(point, result, sources)) if _is_doubted(point) else None
 
         return replace(
-            report,
-            title=report.title and replace(report.title, decision=decision_on(report.title)),
-            claims=tuple(replace(claim, decision=decision_on(claim)) for claim in report.claims),
-            problems=tuple(replace(problem, decision=decision_on(problem)) for problem in report.problems),
+            result,
+            title=result.title and replace(result.title, decision=decision_on(result.title)),
+            claims=tuple(replace(claim, decision=decision_on(claim)) for claim in result.claims),
+            problems=tuple(replace(problem, decision=decision_on(problem)) for problem in result.problems),
         )
 
 
 def accepted(version: Version, points: Sequence[Point], decision: Decision) -> Version:
     """Raises UsageError, and accepts nothing, if one of the points is not in doubt."""
-    report, sources = _report_of(version), _sources_of(version)
+    result, sources = _result_of(version), _sources_of(version)
     chosen = {
-        _key(each, report, sources): decision
+        _key(each, result, sources): decision
         for point in points
-        for each in _named(point, version.article, report)
+        for each in _named(point, version.article, result)
     }
-    report = Decisions({**Decisions.of(version)._by_key, **chosen}).applied(report, sources)
-    article, of_the_whole = version.article, iter(report.problems)
+    result = Decisions({**Decisions.of(version)._by_key, **chosen}).applied(result, sources)
+    article, of_the_whole = version.article, iter(result.problems)
     problems = tuple(
         next(of_the_whole)
         if (at := _sentence_of(each, article)) is None
-        else replace(each, decision=report.claims[at].decision)
+        else replace(each, decision=result.claims[at].decision)
         for each in article.problems
     )
     return version.with_article(
-        status=status_of(problems), title_claim=report.title, claims=report.claims, problems=problems
+        status=status_of(problems), title_claim=result.title, claims=result.claims, problems=problems
     )
 
 
@@ -87,7 +87,7 @@ def position_of(point: Point, article: Article) -> int:
     return int(typed) - 1
 
 
-def _named(point: Point, article: Article, report: Report) -> list[Claim | Problem]:
+def _named(point: Point, article: Article, result: CheckResult) -> list[Claim | Problem]:
     typed = str(point).strip().lower()
     if typed.isdecimal():
         claim = article.claims[position_of(point, article)]
@@ -95,11 +95,11 @@ def _named(point: Point, article: Article, report: Report) -> list[Claim | Probl
             raise UsageError(f"Sentence {typed} is not in doubt: {claim.text} {_choices(article)}")
         return [claim]
     kind, _, number = typed.partition(":")
-    of_the_kind = (problem for problem in report.problems if problem.kind == kind and _is_doubted(problem))
+    of_the_kind = (problem for problem in result.problems if problem.kind == kind and _is_doubted(problem))
     problems = [problem for at, problem in enumerate(of_the_kind, 1) if number in ("", str(at))]
     if not problems:
         raise UsageError(f"No problem of the kind {typed!r} holds the article back. {_choices(article)}")
-    return [*problems, *([report.title] if kind == "title" and report.title else [])]
+    return [*problems, *([result.title] if kind == "title" and result.title else [])]
 
 
 def _choices(article: Article) -> str:
@@ -107,17 +107,17 @@ def _choices(article: Article) -> str:
     return f"Choose from: {' '.join(points)}." if points else "Nothing is left to accept."
 
 
-def _key(point: Claim | Problem, report: Report, sources: Sources) -> _Key:
+def _key(point: Claim | Problem, result: CheckResult, sources: Sources) -> _Key:
     if isinstance(point, Claim):
         numbers = point.sources or {each.source for each in point.evidence}
         texts = frozenset(sources[number].text for number in numbers if number in sources)
-        return "title" if point is report.title else "sentence", _words(point.text), texts
-    if point.kind == "title" and report.title:
-        return _key(report.title, report, sources)
+        return "title" if point is result.title else "sentence", _words(point.text), texts
+    if point.kind == "title" and result.title:
+        return _key(result.title, result, sources)
     # The message of these two names no sentence, so the sentences are part of their value.
     about = {
-        "copied": [report.claims[position] for position in report.copied],
-        "judge": [claim for claim in report.claims if claim.verdict == "unconfirmed"],
+        "copied": [result.claims[position] for position in result.copied],
+        "judge": [claim for claim in result.claims if claim.verdict == "unconfirmed"],
     }
     return (
         point.kind,
@@ -130,13 +130,13 @@ def _is_doubted(point: Claim | Problem) -> bool:
     return point.verdict in DOUBTFUL if isinstance(point, Claim) else not point.is_advisory
 
 
-def _points(report: Report) -> list[Claim | Problem]:
-    return [*filter(None, [report.title]), *report.claims, *report.problems]
+def _points(result: CheckResult) -> list[Claim | Problem]:
+    return [*filter(None, [result.title]), *result.claims, *result.problems]
 
 
-def _report_of(version: Version) -> Report:
+def _result_of(version: Version) -> CheckResult:
     article = version.article
-    return Report(
+    return CheckResult(
         claims=article.claims,
         title=article.title_claim,
         problems=_of_the_whole(article),

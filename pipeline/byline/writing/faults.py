@@ -60,9 +60,9 @@ def repair_request(
     checked: CheckedDraft, copied: str, unit: Unit, only: Collection[int] | None = None
 ) -> RepairRequest:
     """`copied` is the reason for a sentence that copies. `only` has the positions that an editor chose."""
-    report, body = checked.report, checked.draft.body
+    result, body = checked.result, checked.draft.body
     positions = checked.faulty if only is None else sorted(only, key=lambda at: (at == TITLE, at))
-    claims = dict(enumerate(report.claims)) | ({TITLE: report.title} if report.title else {})
+    claims = dict(enumerate(result.claims)) | ({TITLE: result.title} if result.title else {})
     untouchable = {
         at: claim
         for at, claim in claims.items()
@@ -78,16 +78,16 @@ def repair_request(
         ]
 
     def item(at: int) -> RepairItem:
-        claim, off_style = claims.get(at), report.off_style.get(at, "")
-        may_keep = bool(claim) and at not in report.must_change
+        claim, off_style = claims.get(at), result.off_style.get(at, "")
+        may_keep = bool(claim) and at not in result.must_change
         passages = _passages(claim) if claim else ()
         if at == TITLE or not claim:
-            reasons = [problem.message for problem in report.problems if problem.kind == "title"]
+            reasons = [problem.message for problem in result.problems if problem.kind == "title"]
             return RepairItem(checked.draft.title, join([*reasons, off_style]), None, may_keep, passages)
-        reason = join([claim.reason, copied if at in report.copied else "", off_style])
+        reason = join([claim.reason, copied if at in result.copied else "", off_style])
         own = next(each for each in paragraphs if _holds(each, claim))
         before, after = (
-            report.claims[n] if 0 <= n < len(report.claims) and _holds(own, report.claims[n]) else None
+            result.claims[n] if 0 <= n < len(result.claims) and _holds(own, result.claims[n]) else None
             for n in (at - 1, at + 1)
         )
         is_free = after and at + 1 not in (*positions, *untouchable)

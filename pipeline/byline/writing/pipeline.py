@@ -49,13 +49,13 @@ def _write_report(
     plan = plan_report(brief, run, earlier, instruction)
     if not plan.outline:
         return plan.found, None
-    report = Session(brief, run, ledger_of(earlier), writes=OVERVIEW)
-    report.absorb(plan.found.session)
+    report_session = Session(brief, run, ledger_of(earlier), writes=OVERVIEW)
+    report_session.absorb(plan.found.session)
     try:
-        sections = write_sections(plan, report, run, earlier)
+        sections = write_sections(plan, report_session, run, earlier)
     except JobError as error:
-        return Research(error, plan.found.summary, (), report), None
-    found = close_report(plan, sections, report, run, earlier)
+        return Research(error, plan.found.summary, (), report_session), None
+    found = close_report(plan, sections, report_session, run, earlier)
     if not (isinstance(found.answer, Draft) and run.is_checked):
         return found, None
 
@@ -63,11 +63,13 @@ def _write_report(
     checked = [claim for section in sections for claim in section.claims]
     judged = [claim for claim in checked if run.judge and claim.verdict != "unconfirmed"]
     checker = run.checker(brief, earlier, settled=judged)
-    first = checker.check(found.answer, report.ledger)
+    first = checker.check(found.answer, report_session.ledger)
     old = {claim.text for claim in (*checked, *(unnumbered(earlier).claims if earlier else ()))}
-    new = [at for at in first.faulty if at == TITLE or first.report.claims[at].text not in old]
+    new = [at for at in first.faulty if at == TITLE or first.result.claims[at].text not in old]
     is_wanted = new and run.limits.revisions
-    return found, repair(first, checker, report, run, only=new) if is_wanted else Repaired(first, first)
+    return found, repair(first, checker, report_session, run, only=new) if is_wanted else Repaired(
+        first, first
+    )
 
 
 def repair_version(version: Version, position: int, run: RunContext) -> Version:

@@ -57,10 +57,10 @@ def opening_length(length: Length) -> Length:
 
 
 def write_sections(
-    plan: Plan, report: Session, run: RunContext, earlier: Version | None
+    plan: Plan, report_session: Session, run: RunContext, earlier: Version | None
 ) -> list[WrittenSection]:
     """What they find and spend joins `report`, in the outline's order. An outage raises its JobError."""
-    brief = report.brief
+    brief = report_session.brief
     todo = [section for section in plan.outline if section.heading not in plan.untouched]
     limits = list(_limits_of(todo, run))
     shared, has_begun = _shared_opening(plan, brief, run), threading.Event()
@@ -85,7 +85,7 @@ def write_sections(
                 continue
             work = started[section.heading].result()
             failures += filter(None, [_outside_failure(work)])
-            written.append(_joined(section, work, plan, report, run))
+            written.append(_joined(section, work, plan, report_session, run))
             if not failures:
                 run.listener.finish(join_report("", ((each.heading, each.text) for each in written)))
     except (Exception, Halt):
@@ -186,9 +186,11 @@ def _outside_failure(work: _Work) -> JobError | None:
     return error if error.kind != "search" or is_down else None
 
 
-def _joined(section: Section, work: _Work, plan: Plan, report: Session, run: RunContext) -> WrittenSection:
+def _joined(
+    section: Section, work: _Work, plan: Plan, report_session: Session, run: RunContext
+) -> WrittenSection:
     run.spending.absorb(work.run.spending)
-    numbering, language = report.absorb(work.found.session), report.brief.language
+    numbering, language = report_session.absorb(work.found.session), report_session.brief.language
     draft = work.repaired.best.draft if work.repaired else work.found.answer
     if not isinstance(draft, Draft):
         kind = "search" if isinstance(draft, JobError) and draft.kind == "search" else "note"
@@ -217,6 +219,6 @@ def _joined(section: Section, work: _Work, plan: Plan, report: Session, run: Run
     return WrittenSection(
         section.heading,
         renumber(as_section_text(draft.body, section.heading), numbering),
-        claims=renumbered_claims(draft.body, repaired.best.report.claims, numbering) if repaired else (),
+        claims=renumbered_claims(draft.body, repaired.best.result.claims, numbering) if repaired else (),
         notes=tuple(notes),
     )

@@ -21,7 +21,7 @@ SentenceRule = Callable[[Sentence], Iterable[Finding]]
 ArticleRule = Callable[[WholeDraft], Iterable[Finding]]
 
 # For every sentence.
-FORM_RULES: tuple[SentenceRule, ...] = (unknown_sources, unknown_links, no_citation)
+CITATION_RULES: tuple[SentenceRule, ...] = (unknown_sources, unknown_links, no_citation)
 # For a sentence that has sources to be compared with.
 SOURCE_RULES: tuple[SentenceRule, ...] = (
     wrong_figures,
@@ -44,7 +44,7 @@ def sentence_findings(sentence: Sentence) -> list[Finding]:
     if sentence.is_too_long:
         return [Finding("too_long", {"characters": LONGEST_SENTENCE, "figures": MOST_FIGURES}, "none")]
     has_sources = sentence.sources and sentence.role != "reference"
-    rules = FORM_RULES + (SOURCE_RULES if has_sources else ())
+    rules = CITATION_RULES + (SOURCE_RULES if has_sources else ())
     return list(dict.fromkeys(finding for rule in rules for finding in rule(sentence)))
 
 

@@ -1,4 +1,4 @@
-"""Web search, and what its providers share. A provider is one file here, and one line in PROVIDERS."""
+"""Web search, and what its providers share. A provider is a file here, named in PROVIDERS and the settings."""
 
 import re
 from collections.abc import Callable, Iterable
