@@ -109,7 +109,7 @@ class _Rehearsal:
         run = self._context(name, judge_model=name)
         draft = Draft(run.prompts("doctor.title"), run.prompts("doctor.sentence"))
         report = (
-            run.checker(self._brief()).check(draft, Ledger([Source(run.prompts("doctor.source"))])).report
+            run.checker(self._brief()).check(draft, Ledger([Source(run.prompts("doctor.source"))])).result
         )
         if failures := [problem.message for problem in report.problems if problem.kind == "judge"]:
             raise JobError(f"{name}: {failures[0]}")

@@ -1,4 +1,4 @@
-"""Web search, and what its providers share. A provider is a file here, named in PROVIDERS and the settings."""
+"""What the search providers share. A provider is a file here, and is named in PROVIDERS and the settings."""
 
 import re
 from collections.abc import Callable, Iterable
