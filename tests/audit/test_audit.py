@@ -212,6 +212,28 @@ class TestStopping:
         bedrock.judge = lambda asked: agreeable_judge(asked.message)
         assert self.run(cli, "resume", stopped["id"])["counts"]["supported"] == 2
 
+    def test_it_goes_on_after_an_accepted_point_and_keeps_the_decision(self, bedrock, cli, news, long_report):
+        draft = f"{long_report}\n\nIt sank ([Gazette]({news.url}/gone))."
+        stopped = self.run(cli, "check", "-", "--max-cost", "0.000001", input=draft)
+        assert self.run(cli, "accept", stopped["id"], "unreadable")["status"] == "review"
+
+        finished = self.run(cli, "check", "-", input=draft)
+        assert (finished["id"], finished["status"]) == (stopped["id"], "approved")
+        assert [problem["kind"] for problem in finished["problems"]] == ["unreadable"]
+        assert len({asked.message for asked in bedrock.judged}) == len(bedrock.judged) > 1
+
+    def test_accepting_the_missing_verdicts_ends_it(self, bedrock, cli, long_report):
+        stopped = self.run(cli, "check", "-", "--max-cost", "0.000001", input=long_report)
+        approved = self.run(cli, "accept", stopped["id"], "judge")
+        assert [problem["kind"] for problem in approved["problems"]] == ["judge"]
+        assert (self.run(cli, "resume", stopped["id"]), len(bedrock.judged)) == (approved, 1)
+
+    def test_the_rules_alone_cannot_finish_a_full_check(self, bedrock, cli, long_report):
+        stopped = self.run(cli, "check", "-", "--max-cost", "0.000001", input=long_report)
+        refused = cli("resume", stopped["id"], "--check", "rules")
+        assert refused.exit_code == 2 and "is a full check" in refused.stderr
+        assert self.run(cli, "check", "-", input=long_report)["counts"]["supported"] == 150
+
     def test_a_finished_audit_sees_a_changed_page_and_judges_only_what_rests_on_it(
         self, bedrock, cli, news, report
     ):

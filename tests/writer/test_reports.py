@@ -187,6 +187,12 @@ class TestAPause:
         assert cli("resume", paused, "Only the costs, please.").exit_code == 0
         assert "Only the costs" in bedrock.asked[2].message and sections_asked(bedrock) == {"Costs"}
 
+    def test_an_outline_that_comes_too_late_is_refused(self, cli, paused):
+        cli("resume", paused)
+        Path("late.md").write_text("## Costs")
+        refused = cli("resume", paused, "--outline", "late.md")
+        assert refused.exit_code == 2 and "byline revise" in refused.stderr
+
     def test_the_outline_is_changed_as_a_file(self, bedrock, cli, paused):
         file = Path("outline.md")
         file.write_text(re.sub(r"## The ship\n\n.*\n", "", file.read_text("utf-8")), "utf-8")

@@ -97,9 +97,8 @@ class Delivery:
         time = "" if seconds is None else f", {seconds:.1f} s"
         complain(f"{article.status}: {article.id}, {size}{bill(article.usage)}{time}")
         if article.status == "paused":
-            complain(
-                f'Go on with `byline resume {article.id}`, or add a note: `byline resume {article.id} "..."`.'
-            )
+            command = self._command("resume", article.id)
+            complain(f'Go on with `{command}`, or add a note: `{command} "..."`.')
         elif article.status == "skipped":
             complain("This beat has nothing new to cover.")
         return EXIT_STATUS[article.status]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from byline.article import Article, Problem
+from byline.config import load_settings
 from byline.control import RunControl
 from byline.draft import Draft
 from byline.errors import UsageError
@@ -22,6 +23,7 @@ from byline.store import LockedJob, Store
 from byline.store.journal import Journal
 from byline.text.lines import one_line
 from byline.writing.checked import DraftChecker
+from byline.writing.decisions import Decisions
 from byline.writing.numbering import ledger_of, numbered, unnumbered
 
 __all__ = ["Checks", "Given", "check_version"]
@@ -75,6 +77,13 @@ class Checks:
             return version_of(self._store, job).article
         if _IMPORTED not in locked.journal():
             raise UsageError(f"Job {job.id} was stopped before its draft was saved. Check the draft again.")
+        # The job's id stands for a full check, so a later one would be given the rules' result.
+        was_full = job.versions or load_settings(job.options).checking == "full"
+        if was_full and self.settings.checking != "full":
+            raise UsageError(
+                f"Job {job.id} is a full check, and needs its judge. "
+                "For the rules alone, run `byline check` on the draft with --check rules."
+            )
         self.control.listener(Event("note", message("resuming", self.settings.language or "en", id=job.id)))
         return self._run(locked, job, None, self.settings.is_extractive, None)
 
@@ -102,7 +111,11 @@ class Checks:
         journal = locked.journal()
         version = journal.once(_IMPORTED, Version, imported)
         self.control.listener(Event("job", job.id, version.article.language))
-        return save_version(locked, job, self._checked(version, journal, may_copy, earlier))
+        checked = self._checked(version, journal, may_copy, earlier)
+        stopped = version_of(self._store, job) if job.versions and not self.settings.fresh else None
+        if stopped and stopped.is_cut_short:  # An editor may have accepted points meanwhile.
+            checked = Decisions.of(stopped).applied_to(checked)
+        return save_version(locked, job, checked)
 
     def _checked(
         self, new: Version, journal: Journal, may_copy: bool, earlier: Version | None = None

@@ -57,7 +57,7 @@ def with_own_sources(text: str, settings: Settings, resources: Resources, contro
     if not any(cited.url for cited in report.cited):
         raise UsageError(
             "There is no source to check against: the draft cites no web address. "
-            "Export it with its links, or give --source or --job."
+            "Export it with its links, or give its sources with it (--source on the command line)."
         )
     language, today = _language(draft, settings), today_in(settings.timezone)
     found = read_cited(report.cited, resources.fetcher(settings), control, today, language)

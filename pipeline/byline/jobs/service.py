@@ -247,6 +247,8 @@ class Jobs:
             elif not job.instruction and (
                 done := self._stored(job, replace(settings, fresh=False, pause=False))
             ):
+                if options.get("outline") not in (None, "", job.options.get("outline")):
+                    _refuse_instruction(job, is_revision=False)
                 self.control.listener(Event("note", f"Job {job.id} is finished. Here it is again."))
                 return done.article
             if instruction and instruction != job.instruction:

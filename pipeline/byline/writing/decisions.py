@@ -48,6 +48,19 @@ class Decisions:
             problems=tuple(replace(problem, decision=decision_on(problem)) for problem in result.problems),
         )
 
+    def applied_to(self, version: Version) -> Version:
+        result = self.applied(_result_of(version), _sources_of(version))
+        article, of_the_whole = version.article, iter(result.problems)
+        problems = tuple(
+            next(of_the_whole)
+            if (at := _sentence_of(each, article)) is None
+            else replace(each, decision=result.claims[at].decision)
+            for each in article.problems
+        )
+        return version.with_article(
+            status=status_of(problems), title_claim=result.title, claims=result.claims, problems=problems
+        )
+
 
 def accepted(version: Version, points: Sequence[Point], decision: Decision) -> Version:
     """Raises UsageError, and accepts nothing, if one of the points is not in doubt."""
@@ -57,17 +70,7 @@ def accepted(version: Version, points: Sequence[Point], decision: Decision) -> V
         for point in points
         for each in _named(point, version.article, result)
     }
-    result = Decisions({**Decisions.of(version)._by_key, **chosen}).applied(result, sources)
-    article, of_the_whole = version.article, iter(result.problems)
-    problems = tuple(
-        next(of_the_whole)
-        if (at := _sentence_of(each, article)) is None
-        else replace(each, decision=result.claims[at].decision)
-        for each in article.problems
-    )
-    return version.with_article(
-        status=status_of(problems), title_claim=result.title, claims=result.claims, problems=problems
-    )
+    return Decisions({**Decisions.of(version)._by_key, **chosen}).applied_to(version)
 
 
 def open_points(article: Article) -> list[str]:
