@@ -108,12 +108,11 @@ class _Rehearsal:
     def _judge(self, name: str) -> str:
         run = self._context(name, judge_model=name)
         draft = Draft(run.prompts("doctor.title"), run.prompts("doctor.sentence"))
-        report = (
-            run.checker(self._brief()).check(draft, Ledger([Source(run.prompts("doctor.source"))])).result
-        )
-        if failures := [problem.message for problem in report.problems if problem.kind == "judge"]:
+        ledger = Ledger([Source(run.prompts("doctor.source"))])
+        result = run.checker(self._brief()).check(draft, ledger).result
+        if failures := [problem.message for problem in result.problems if problem.kind == "judge"]:
             raise JobError(f"{name}: {failures[0]}")
-        if (claim := report.claims[0]).verdict != "supported":
+        if (claim := result.claims[0]).verdict != "supported":
             raise JobError(
                 f"{name} did not confirm a true sentence. Choose another --judge-model. ({claim.reason})"
             )

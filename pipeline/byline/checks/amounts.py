@@ -20,7 +20,7 @@ _DATED = r"(?:(?:in|the|at|its|end of|fiscal|year|ended|same period|fy) ?)*"
 _LEADS_BASELINE = re.compile(rf"\b(?:{en.BASELINE}) {_DATED}$")
 _FOLLOWS_BASELINE = re.compile(rf"[)期末]*(?:の?実績)?(?:{ja.BASELINE})")
 _WAS = re.compile("(?:だ|で?あ)った[一-龥ァ-ヶ]")  # As in 524億円だった売上高は.
-_AGAINST_BASELINE = re.compile(r"(?:を|から|より)(?:大きく|大幅に|わずかに|やや)?")
+_AGAINST_BASELINE = re.compile(rf"(?:を|から|より)(?:{ja.BY_HOW_MUCH})?")
 _WHEN = rf"(?:{en.EARLIER}|(?:[a-z]+\.? [0-9]{{1,2}}, )?[0-9]{{4}})"
 _IS_BASELINE = re.compile(
     rf"\b(?!over |on )(?:{en.BASELINE}) (?:{_DATED}{_WHEN}(?:'s)? (?:[a-z]+ of )?)?"
@@ -39,7 +39,7 @@ _AGAINST_EARLIER = re.compile(
     rf"\b(?:was|were|is|are|,) ?(?:[a-z]+ly |well |far )?"
     rf"(?=[a-z]+(?: of)?(?: in [0-9]{{4}})?(?: than| on| from)?(?: in| the| its)* "
     rf"(?:{en.EARLIER}|[0-9]{{4}}))"
-    rf"|(?:{ja.EARLIER})(?:実績)?(?:を|から|より|[にと]比べて?|比で?)(?:大きく|大幅に|わずかに|やや)?"
+    rf"|(?:{ja.EARLIER})(?:実績)?(?:を|から|より|[にと]比べて?|比で?)(?:{ja.BY_HOW_MUCH})?"
     r"|[でと]、?(?=[増減][収益])"
 )
 _LIST_BREAK = re.compile("、|と|及び|および|, and |, | and ")

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from byline.article import Article, Decision, Problem
+from byline.article import Decision, Problem
 from byline.control import RunControl
 from byline.draft import Draft
 from byline.errors import UsageError
@@ -40,13 +40,13 @@ def accept(version: Version, points: Sequence[Point], note: str, by: str) -> Ver
     decision = Decision(
         one_line(by) or _user_name(), datetime.now(UTC).replace(microsecond=0), one_line(note)
     )
-    decided = accepted(_next(version, "accept"), points, decision)
+    decided = accepted(version, points, decision)
+    following = _next(decided, "accept")
     # A check that was stopped changes no sentence when it goes on, so the decision does not end it.
     is_judge_missing = any(each.kind == "judge" and each.is_open for each in decided.article.problems)
     if version.is_cut_short and version.is_imported and is_judge_missing:
-        notes = (each for each in version.article.problems if each in _advice_to_resume(version.article))
-        return replace(decided, is_cut_short=True).with_article(problems=(*decided.article.problems, *notes))
-    return decided
+        return replace(following, is_cut_short=True, article=decided.article)
+    return following
 
 
 def edit(
@@ -112,14 +112,11 @@ def with_outline(version: Version, outline: Outline) -> Version:
 def _next(version: Version, change: Change) -> Version:
     """Once an editor has worked on it, no later run takes the job up again."""
     article = version.article
-    problems = tuple(problem for problem in article.problems if problem not in _advice_to_resume(article))
+    advice = ("resume_later", "check_unfinished")
+    outdated = [Problem("note", message(name, article.language, id=article.id)) for name in advice]
+    problems = tuple(problem for problem in article.problems if problem not in outdated)
     version = replace(version, change=change, instruction="", is_cut_short=False, undo_to=None)
     return version.with_article(problems=problems)
-
-
-def _advice_to_resume(article: Article) -> list[Problem]:
-    names = ("resume_later", "check_unfinished")
-    return [Problem("note", message(name, article.language, id=article.id)) for name in names]
 
 
 def _changed(version: Version, changes: Mapping[Point, str]) -> Draft:

@@ -66,10 +66,9 @@ def _write_report(
     first = checker.check(found.answer, report_session.ledger)
     old = {claim.text for claim in (*checked, *(unnumbered(earlier).claims if earlier else ()))}
     new = [at for at in first.faulty if at == TITLE or first.result.claims[at].text not in old]
-    is_wanted = new and run.limits.revisions
-    return found, repair(first, checker, report_session, run, only=new) if is_wanted else Repaired(
-        first, first
-    )
+    if not (new and run.limits.revisions):
+        return found, Repaired(first, first)
+    return found, repair(first, checker, report_session, run, only=new)
 
 
 def repair_version(version: Version, position: int, run: RunContext) -> Version:

@@ -59,7 +59,7 @@ def opening_length(length: Length) -> Length:
 def write_sections(
     plan: Plan, report_session: Session, run: RunContext, earlier: Version | None
 ) -> list[WrittenSection]:
-    """What they find and spend joins `report`, in the outline's order. An outage raises its JobError."""
+    """What they find and spend joins `report_session` in the outline's order. An outage raises JobError."""
     brief = report_session.brief
     todo = [section for section in plan.outline if section.heading not in plan.untouched]
     limits = list(_limits_of(todo, run))
